@@ -13,6 +13,7 @@ use crate::{Options, Pattern, Target};
 /// Compiles modules for any of the targets. It keeps its memory from one module to the next.
 #[derive(Default)]
 pub struct Compiler {
+    reader: ir::Reader,
     ptx: Option<Box<engine::Compiler<Ptx>>>,
     r600: Option<Box<engine::Compiler<R600>>>,
     riscv: Option<Box<engine::Compiler<RiscV>>>,
@@ -29,7 +30,7 @@ impl Compiler {
     /// Compiles LLVM IR, as text or as bitcode, to assembly text.
     pub fn compile(&mut self, ir_text: impl AsRef<[u8]>, options: &Options) -> Result<&str, Error> {
         self.last = None;
-        let (target, module) = options.read(ir_text.as_ref())?;
+        let (target, module) = options.read(&mut self.reader, ir_text.as_ref())?;
         self.compile_verified(target, module, options)
     }
 
@@ -40,7 +41,7 @@ impl Compiler {
         options: &Options,
     ) -> Result<Vec<u8>, Error> {
         self.last = None;
-        let (target, module) = options.read(ir_text.as_ref())?;
+        let (target, module) = options.read(&mut self.reader, ir_text.as_ref())?;
         let assembler = target.assembler(Some(options.cpu(target, &module)?))?;
         self.compile_verified(target, module, options)?;
         let (assembler, text) = match (target, &self.r600, &self.riscv) {
@@ -90,7 +91,7 @@ impl Compiler {
         ir_text: impl AsRef<[u8]>,
         options: &Options,
     ) -> Result<Vec<(String, Report)>, Error> {
-        let (target, mut module) = options.read(ir_text.as_ref())?;
+        let (target, mut module) = options.read(&mut self.reader, ir_text.as_ref())?;
         let reports = match options.back_end(target, &module)? {
             BackEnd::Ptx(ptx) => reuse(&mut self.ptx, ptx).analyze(&mut module),
             BackEnd::R600(r600) => reuse(&mut self.r600, *r600).analyze(&mut module),

@@ -45,9 +45,13 @@ impl DerefMut for Options {
 }
 
 impl Options {
-    pub(crate) fn read(&self, ir_text: &[u8]) -> Result<(Target, Module), Error> {
+    pub(crate) fn read(
+        &self,
+        reader: &mut ir::Reader,
+        ir_text: &[u8],
+    ) -> Result<(Target, Module), Error> {
         let target = self.target.map_or_else(|| Target::of_module(ir_text), Ok)?;
-        Ok((target, ir::read(ir_text, self.data_layout(target))?))
+        Ok((target, reader.read(ir_text, self.data_layout(target))?))
     }
 
     /// The layout that a module is read with, and that a [`Library`](crate::Library) should be.

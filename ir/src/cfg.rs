@@ -13,11 +13,15 @@ pub struct Cfg {
     position: Vec<u32>,
     successors: Edges,
     predecessors: Edges,
+    /// The successors that the rest was last worked out for.
+    earlier_successors: Edges,
+    /// For each block, the last block that was found to branch to it.
+    last_sources: Vec<u32>,
     stack: Vec<(Block, u32)>,
 }
 
 /// For each block, a run of other blocks.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 struct Edges {
     starts: Vec<u32>,
     blocks: Vec<Block>,
@@ -38,11 +42,14 @@ impl Cfg {
         cfg
     }
 
-    /// Computes the graph again, reusing memory.
+    /// Computes the graph again, reusing memory. It costs little if no branch has changed.
     pub fn compute(&mut self, function: &Function) {
+        std::mem::swap(&mut self.successors, &mut self.earlier_successors);
         self.collect_successors(function);
-        self.find_order();
-        self.collect_predecessors();
+        if self.successors != self.earlier_successors {
+            self.find_order();
+            self.collect_predecessors();
+        }
     }
 
     /// How many blocks the function had, reachable or not: the size of a side table.
@@ -86,7 +93,7 @@ impl Cfg {
         let Edges { starts, blocks } = &mut self.successors;
         starts.clear();
         blocks.clear();
-        let last_source = &mut self.position;
+        let last_source = &mut self.last_sources;
         last_source.clear();
         last_source.resize(function.block_count(), UNREACHED);
         for block in function.blocks() {
@@ -103,7 +110,8 @@ impl Cfg {
 
     fn find_order(&mut self) {
         self.order.clear();
-        self.position.fill(UNREACHED);
+        self.position.clear();
+        self.position.resize(self.last_sources.len(), UNREACHED);
         self.position[Block::ENTRY.index()] = 0;
         self.stack.push((Block::ENTRY, 0));
         while let Some((block, visited)) = self.stack.last_mut() {
@@ -128,8 +136,8 @@ impl Cfg {
         let Edges { starts, blocks } = &mut self.predecessors;
         starts.clear();
         starts.resize(self.position.len() + 1, 0);
-        for successor in self.order.iter().flat_map(|&block| self.successors.of(block)) {
-            starts[successor.index()] += 1;
+        for &block in &self.order {
+            self.successors.of(block).iter().for_each(|successor| starts[successor.index()] += 1);
         }
         let mut end = 0;
         for start in starts.iter_mut() {

@@ -1,6 +1,6 @@
 //! A function's values. Their order in blocks is in `placement`.
 
-use std::ops::Index;
+use std::ops::{Index, Range};
 
 use cranelift_entity::packed_option::PackedOption;
 use cranelift_entity::{EntityRef, Keys, PrimaryMap, entity_impl};
@@ -47,15 +47,22 @@ pub struct Lifetime {
     pub is_start: bool,
 }
 
+/// What a value has besides its operation.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct ValueData {
-    operation: Operation,
     first_arg: u32,
     arg_count: u32,
     line: Line,
     pub(crate) block: PackedOption<Block>,
     pub(crate) previous: PackedOption<Value>,
     pub(crate) next: PackedOption<Value>,
+}
+
+impl ValueData {
+    #[inline]
+    fn arg_range(&self) -> Range<usize> {
+        self.first_arg as usize..self.first_arg as usize + self.arg_count as usize
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -74,14 +81,17 @@ const LARGE: usize = 1 << 12;
 /// An instruction is a value that has been placed in a block. Parameters, labels and constants,
 /// constant expressions among them, are values in no block. Equal constants are usually, but not
 /// always, the same value. Indexing gives a value's [`Operation`].
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Function {
+    /// Apart from the rest of each value, since many sweeps read nothing else.
+    operations: Vec<Operation>,
     pub(crate) values: Vec<ValueData>,
     pub(crate) blocks: Vec<BlockData>,
     args: Vec<Value>,
     bits: Vec<u128>,
     params: Vec<Value>,
-    recent_constants: [PackedOption<Value>; RECENT_CONSTANTS],
+    /// By hash. It is empty until a constant is added, and is not passed on to a copy.
+    recent_constants: Vec<PackedOption<Value>>,
     has_aliases: bool,
     /// The conditions of masked accesses that have yet to become branches.
     pub(crate) guards: Vec<Value>,
@@ -98,38 +108,19 @@ pub struct Function {
     pub current_line: Line,
 }
 
-impl Default for Function {
-    fn default() -> Self {
-        Self {
-            values: Vec::new(),
-            blocks: Vec::new(),
-            args: Vec::new(),
-            bits: Vec::new(),
-            params: Vec::new(),
-            recent_constants: [None.into(); RECENT_CONSTANTS],
-            has_aliases: false,
-            guards: Vec::new(),
-            slots: PrimaryMap::new(),
-            lifetimes: Vec::new(),
-            labels: Vec::new(),
-            current_line: Line::default(),
-        }
-    }
-}
-
 impl Index<Value> for Function {
     type Output = Operation;
 
     #[inline]
     fn index(&self, value: Value) -> &Operation {
-        &self.values[value.index()].operation
+        &self.operations[value.index()]
     }
 }
 
 impl std::ops::IndexMut<Value> for Function {
     #[inline]
     fn index_mut(&mut self, value: Value) -> &mut Operation {
-        &mut self.values[value.index()].operation
+        &mut self.operations[value.index()]
     }
 }
 
@@ -141,12 +132,13 @@ impl Function {
 
     /// Becomes a copy of `other`, reusing memory.
     pub fn copy_from(&mut self, other: &Self) {
+        self.operations.clone_from(&other.operations);
         self.values.clone_from(&other.values);
         self.blocks.clone_from(&other.blocks);
         self.args.clone_from(&other.args);
         self.bits.clone_from(&other.bits);
         self.params.clone_from(&other.params);
-        self.recent_constants = other.recent_constants;
+        self.recent_constants.clear();
         self.has_aliases = other.has_aliases;
         self.guards.clone_from(&other.guards);
         self.slots.clear();
@@ -158,9 +150,11 @@ impl Function {
 
     /// A copy with no room to spare. A large function gives its memory away instead, and is left empty.
     pub(crate) fn hand_over(&mut self) -> Self {
+        self.recent_constants.clear();
         if self.values.len() < LARGE {
             return self.clone();
         }
+        self.operations.shrink_to_fit();
         self.values.shrink_to_fit();
         self.args.shrink_to_fit();
         std::mem::take(self)
@@ -168,6 +162,7 @@ impl Function {
 
     /// Makes room for about this many more values, to spare the copying as they are added.
     pub fn reserve(&mut self, values: usize) {
+        self.operations.reserve(values);
         self.values.reserve(values);
         self.args.reserve(2 * values);
     }
@@ -187,12 +182,40 @@ impl Function {
         Keys::with_len(self.values.len())
     }
 
+    /// The operation of each of [`Self::values`].
+    #[inline]
+    pub fn operations(&self) -> &[Operation] {
+        &self.operations
+    }
+
+    /// The same, to be changed in place.
+    #[inline]
+    pub fn operations_mut(&mut self) -> &mut [Operation] {
+        &mut self.operations
+    }
+
+    /// The values, in blocks or not, whose operations are wanted.
+    #[inline]
+    pub fn values_where(
+        &self,
+        is_wanted: impl Fn(&Operation) -> bool,
+    ) -> impl Iterator<Item = Value> {
+        let wanted = self.operations.iter().enumerate().filter(move |(_, it)| is_wanted(it));
+        wanted.map(|(index, _)| Value::new(index))
+    }
+
+    /// Whether some value, in a block or not, has this operation.
+    #[inline]
+    pub fn has(&self, op: Op) -> bool {
+        self.operations.iter().any(|operation| operation.op == op)
+    }
+
     /// Adds a value that is in no block yet.
     #[inline]
     pub fn add(&mut self, operation: Operation, args: &[Value]) -> Value {
         let value = Value::new(self.values.len());
+        self.operations.push(operation);
         self.values.push(ValueData {
-            operation,
             first_arg: self.args.len() as u32,
             arg_count: args.len() as u32,
             line: self.current_line,
@@ -207,15 +230,13 @@ impl Function {
     /// The operands.
     #[inline]
     pub fn args(&self, value: Value) -> &[Value] {
-        let data = &self.values[value.index()];
-        &self.args[data.first_arg as usize..][..data.arg_count as usize]
+        &self.args[self.values[value.index()].arg_range()]
     }
 
     /// The operands, to be changed in place.
     #[inline]
     pub fn args_mut(&mut self, value: Value) -> &mut [Value] {
-        let data = &self.values[value.index()];
-        &mut self.args[data.first_arg as usize..][..data.arg_count as usize]
+        &mut self.args[self.values[value.index()].arg_range()]
     }
 
     /// Gives a value other operands, of any number.
@@ -264,16 +285,23 @@ impl Function {
         let bits = if fits { bits } else { bits & ty.mask() };
         let mixed = (bits as u64 ^ u64::from(ty.bits()) << 24).wrapping_mul(0x9e37_79b9_7f4a_7c15);
         let way = (mixed >> (64 - RECENT_CONSTANTS.ilog2())) as usize;
-        if let Some(recent) = self.recent_constants[way].expand()
+        if let Some(recent) = self.recent_constants.get(way).and_then(|it| it.expand())
             && self[recent].ty == ty
             && self.bits(recent) == Some(bits)
         {
             return recent;
         }
+        self.new_constant(ty, bits, way)
+    }
+
+    fn new_constant(&mut self, ty: Type, bits: u128, way: usize) -> Value {
         let op = if ty.is_float() { Op::Float } else { Op::Int };
         let attr = Attr::Bits(EntityRef::new(self.bits.len()));
         self.bits.push(bits);
         let value = self.add(Operation::new(op, ty).with(attr), &[]);
+        if self.recent_constants.is_empty() {
+            self.recent_constants.resize(RECENT_CONSTANTS, None.into());
+        }
         self.recent_constants[way] = value.into();
         value
     }
@@ -334,10 +362,15 @@ impl Function {
     }
 
     /// The function that a call names directly.
+    #[inline]
     pub fn callee(&self, call: Value) -> Option<SymbolId> {
-        match self[*self.args(call).first()?].attr {
-            Attr::Symbol(symbol) if self[call].op == Op::Call => Some(symbol),
-            _ => None,
+        if self[call].op != Op::Call {
+            return None;
+        }
+        if let Attr::Symbol(symbol) = self[*self.args(call).first()?].attr {
+            Some(symbol)
+        } else {
+            None
         }
     }
 
@@ -383,6 +416,9 @@ impl Function {
         }
         for index in 0..self.args.len() {
             let mut alias = self.args[index];
+            if self[alias].op != Op::Alias {
+                continue;
+            }
             let target = self.resolve(alias);
             self.args[index] = target;
             // Shortening the chain keeps the sweep linear.

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use crate::bitcode::{self, is_bitcode};
+use crate::meaning::BodyDraft;
 use crate::read::{read_text, target_triple};
 use crate::{DataLayout, Error, Line, Module, Result, limits};
 
@@ -21,9 +22,31 @@ use crate::{DataLayout, Error, Line, Module, Result, limits};
 /// assert!(read(text.replace("%y", "%x"), DataLayout::new(64)).is_ok());
 /// ```
 pub fn read(input: impl AsRef<[u8]>, layout: DataLayout) -> Result<Module> {
-    let input = input.as_ref();
-    check_size(input)?;
-    if is_bitcode(input) { bitcode::read(input, layout) } else { read_text(input, layout) }
+    Reader::new().read(input, layout)
+}
+
+/// Reads one module after another, reusing memory.
+#[derive(Default)]
+pub struct Reader {
+    body: BodyDraft,
+}
+
+impl Reader {
+    /// A reader that has read nothing.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// As [`read()`].
+    pub fn read(&mut self, input: impl AsRef<[u8]>, layout: DataLayout) -> Result<Module> {
+        let input = input.as_ref();
+        check_size(input)?;
+        if is_bitcode(input) {
+            bitcode::read(input, layout)
+        } else {
+            read_text(input, layout, &mut self.body)
+        }
+    }
 }
 
 /// The `target triple` of a module in either form, found without reading what follows it.

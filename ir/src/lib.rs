@@ -46,7 +46,7 @@ pub use cond::Cond;
 pub use error::{Error, Line, Result};
 pub use float::FloatFormat;
 pub use function::{Block, Function, Value};
-pub use input::{read, triple_of};
+pub use input::{Reader, read, triple_of};
 pub use link::{Library, link};
 pub use meaning::DataLayout;
 pub use module::{
@@ -61,6 +61,7 @@ pub use types::{AddrSpace, Type, TypeKind};
 #[doc(hidden)]
 pub use {
     cfg::Cfg,
+    cranelift_entity::packed_option::PackedOption,
     cranelift_entity::{EntityRef, EntitySet, PrimaryMap, SecondaryMap, entity_impl},
     dominators::Dominators,
     function::{Lifetime, Slot, SlotId},

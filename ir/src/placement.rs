@@ -90,15 +90,26 @@ impl Function {
     /// Where a block's terminator may go, with repeats.
     #[inline]
     pub fn successors(&self, block: Block) -> impl DoubleEndedIterator<Item = Block> {
-        let terminator = self.last(block).filter(|&last| self[last].op.is_terminator());
-        let args = terminator.map_or(&[][..], |terminator| self.args(terminator));
+        let args = match self.last(block) {
+            Some(last) if self[last].op.is_terminator() => self.args(last),
+            _ => &[],
+        };
         args.iter().filter_map(|&arg| self.labelled(arg))
     }
 
     /// Places a value, which is in no block, at the end of `block`.
     #[inline]
     pub fn append(&mut self, block: Block, value: Value) {
-        self.link(block, self.last(block), value, None);
+        debug_assert!(self.block_of(value).is_none(), "{value} is placed already");
+        let ends = &mut self.blocks[block.index()];
+        let previous = std::mem::replace(&mut ends.last, value.into());
+        match previous.expand() {
+            Some(previous) => self.values[previous.index()].next = value.into(),
+            None => ends.first = value.into(),
+        }
+        let data = &mut self.values[value.index()];
+        data.block = block.into();
+        data.previous = previous;
     }
 
     /// Adds an instruction at the end of `block`.

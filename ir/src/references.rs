@@ -7,8 +7,8 @@ impl Symbol {
     pub(crate) fn for_each_reference(&self, mut visit: impl FnMut(SymbolId)) {
         match &self.definition {
             Definition::Function(Callable { body: Some(body), .. }) => {
-                for value in body.values() {
-                    if let Attr::Symbol(symbol) = body[value].attr {
+                for operation in body.operations() {
+                    if let Attr::Symbol(symbol) = operation.attr {
                         visit(symbol);
                     }
                 }
@@ -40,8 +40,8 @@ impl Symbol {
     pub(crate) fn redirect(&mut self, new: impl Fn(SymbolId) -> SymbolId) {
         match &mut self.definition {
             Definition::Function(Callable { body: Some(body), .. }) => {
-                for value in body.values() {
-                    if let Attr::Symbol(symbol) = &mut body[value].attr {
+                for operation in body.operations_mut() {
+                    if let Attr::Symbol(symbol) = &mut operation.attr {
                         *symbol = new(*symbol);
                     }
                 }

@@ -174,10 +174,11 @@ impl Type {
     /// [`DataLayout`](crate::DataLayout).
     #[inline]
     pub const fn bits(self) -> u32 {
+        let lanes = (self.0 & LANES_MASK) >> LANES_SHIFT;
+        let lanes = if lanes == 0 { 1 } else { lanes };
         match self.tag() {
-            _ if self.is_int() => self.detail(),
-            INT => self.detail() * self.lanes(),
-            FLOAT => (self.detail() & ((1 << FORMAT_SHIFT) - 1)) * self.lanes(),
+            INT => self.detail() * lanes,
+            FLOAT => (self.detail() & ((1 << FORMAT_SHIFT) - 1)) * lanes,
             _ => 0,
         }
     }

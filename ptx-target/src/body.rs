@@ -33,7 +33,9 @@ impl Ptx {
         out: &mut String,
     ) -> Result<()> {
         // ptxas runs `wgmma` one at a time if anything copies its accumulators meanwhile.
-        if code.insts.iter().any(|&inst| updates_in_place(module, code, inst)) {
+        if !module.asms.is_empty()
+            && code.insts.iter().any(|&inst| updates_in_place(module, code, inst))
+        {
             code.eliminate_phis_and_copies();
         } else {
             code.eliminate_phis();
@@ -153,7 +155,7 @@ impl Ptx {
             let mnemonic = chief_mnemonic(&printer.out[start..]);
             self.versions.need(flags.version(), format_args!("`{mnemonic}`"), line)?;
         }
-        printer.out.push_str(if flags.is_block() { "\n" } else { ";\n" });
+        printer.text(if flags.is_block() { "\n" } else { ";\n" });
         Ok(())
     }
 }

@@ -91,6 +91,13 @@ impl Ptx {
     pub(crate) fn write_operand(&self, operand: Operand, printer: &mut Printer<'_>) {
         match operand {
             Operand::Virtual(register) => printer.virtual_register(register),
+            _ => self.write_constant(operand, printer),
+        }
+    }
+
+    #[inline(never)]
+    fn write_constant(&self, operand: Operand, printer: &mut Printer<'_>) {
+        match operand {
             Operand::Int(int) => printer.int(int),
             Operand::Float(format, bits) => {
                 printer.text(match format {

@@ -22,10 +22,14 @@ pub(crate) struct Cursor {
 
 impl Ptx {
     /// Writes the place of what comes next, if that is known and is another.
+    #[inline]
     pub(crate) fn write_place(&self, cursor: &mut Cursor, line: Line, printer: &mut Printer<'_>) {
-        if printer.module.source.is_empty() || cursor.line.replace(line) == Some(line) {
-            return;
+        if !printer.module.source.is_empty() && cursor.line.replace(line) != Some(line) {
+            self.write_new_place(cursor, line, printer);
         }
+    }
+
+    fn write_new_place(&self, cursor: &mut Cursor, line: Line, printer: &mut Printer<'_>) {
         let depth = if self.versions.has(TELLS_INLINING) { usize::MAX } else { 1 };
         let places = printer.code.places(printer.module, line).take(depth);
         let mut places: SmallVec<[Location; 4]> = places.copied().collect();

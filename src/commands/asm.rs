@@ -11,7 +11,6 @@ use super::Failure;
 use super::ir_file::target_parser;
 use crate::files;
 
-/// Assemble text into an ELF object
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   tablewright asm start.s --target riscv64 -o start.o

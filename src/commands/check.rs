@@ -8,7 +8,6 @@ use super::Failure;
 use super::description::{Reading, Subject, count, counted, describe, failure, show, verdict};
 use crate::files;
 
-/// Check a target description, and list what it can neither select nor expand
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]

@@ -10,7 +10,6 @@ use super::Failure;
 use super::ir_file::{IrFile, LinkArgs, TargetArgs};
 use crate::files;
 
-/// Compiles LLVM IR to assembly, or to an ELF object
 #[derive(clap::Args)]
 #[command(
     args_override_self = true,

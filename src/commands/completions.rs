@@ -8,7 +8,6 @@ use clap_complete::Shell;
 use super::Failure;
 use crate::{Cli, files};
 
-/// Prints a shell's completion script
 #[derive(clap::Args)]
 #[command(after_help = "Example:
   tablewright completions bash > ~/.local/share/bash-completion/completions/tablewright")]

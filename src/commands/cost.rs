@@ -15,7 +15,6 @@ use crate::files;
 /// How many bytes of a line of IR are quoted.
 const QUOTED: usize = 400;
 
-/// Prints each instruction's cost and uniformity, the launch bounds, and advice for each loop
 #[derive(clap::Args)]
 #[command(after_help = "Example:
   tablewright cost kernel.ll --cpu sm_80 --json")]

@@ -12,7 +12,6 @@ use crate::files;
 /// The most names that are listed for one line of a `.td` file.
 const NAMES_SHOWN: usize = 4;
 
-/// Lists the rules that compiling some modules never uses
 #[derive(clap::Args)]
 #[command(after_help = "Example:
   tablewright coverage kernels/*.ll --cpu sm_80")]

@@ -11,7 +11,6 @@ use super::asm::choose_assembler;
 use super::ir_file::target_parser;
 use crate::files;
 
-/// Disassemble an ELF file into text that `asm` takes
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   tablewright disasm kernel.o

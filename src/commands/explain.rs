@@ -9,7 +9,6 @@ use super::description::{Reading, Subject, describe, failure, require_no_errors}
 use super::ir_file::target_parser;
 use crate::files;
 
-/// Show where a record came from, its typed pattern, and the rules that outrank it
 #[derive(clap::Args)]
 #[command(override_usage = "tablewright explain [OPTIONS] <FILE.td|--target <T>> <RECORD>")]
 pub struct Args {

@@ -8,7 +8,6 @@ use super::Failure;
 use super::description::style;
 use crate::files;
 
-/// Format .td files in place. Only white space changes.
 #[derive(clap::Args)]
 pub struct Args {
     /// The files. `-` formats standard input to standard output.

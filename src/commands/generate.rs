@@ -8,7 +8,6 @@ use super::Failure;
 use super::description::{Reading, failure, inputs, show, verdict};
 use crate::files;
 
-/// Write the Rust that a build script generates from a target description
 #[derive(clap::Args)]
 pub struct Args {
     /// The description to read

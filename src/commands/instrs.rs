@@ -14,7 +14,6 @@ use crate::files;
 /// A cell that is longer than this does not widen its column.
 const WIDEST_COLUMN: usize = 48;
 
-/// List a target's instructions, or how they differ from another description's
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]

@@ -9,7 +9,6 @@ use tablewright_editor::{Ending, Settings};
 use super::Failure;
 use crate::files;
 
-/// Serve an editor over the Language Server Protocol, on standard input and output
 #[derive(clap::Args)]
 pub struct Args {
     /// Read this tablegen_compile_commands.yml, before any that is found

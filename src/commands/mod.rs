@@ -54,22 +54,43 @@ pub fn in_usual_form(mut arguments: Vec<OsString>) -> Result<Vec<OsString>, Fail
 }
 
 #[derive(clap::Subcommand)]
+// Only the chosen command has its arguments set up.
+#[command(defer = true)]
 pub enum Command {
+    /// Expand a .td file into records, as llvm-tblgen does
+    ///
+    /// Flags take one dash or two, and @FILE stands for the words in FILE. Under a name such as
+    /// llvm-tblgen, the program is this command.
     Records(records::Args),
+    /// List a target's instructions, or how they differ from another description's
     Instrs(instrs::Args),
+    /// Show where a record came from, its typed pattern, and the rules that outrank it
     Explain(explain::Args),
+    /// Check a target description, and list what it can neither select nor expand
     Check(check::Args),
+    /// Prove each pattern and rewrite with an SMT solver, or refute it with an input
     Prove(prove::Args),
+    /// Write the Rust that a build script generates from a target description
     Gen(generate::Args),
+    /// Format .td files in place. Only white space changes.
     Fmt(fmt::Args),
+    /// Serve an editor over the Language Server Protocol, on standard input and output
     Lsp(lsp::Args),
+    /// Start a crate with a small target, a build script and golden tests
     New(new::Args),
+    /// Compile LLVM IR to assembly, or to an ELF object
     Compile(compile::Args),
+    /// Assemble text into an ELF object
     Asm(asm::Args),
+    /// Disassemble an ELF file into text that `asm` takes
     Disasm(disasm::Args),
+    /// Print each instruction's cost and uniformity, the launch bounds, and advice for each loop
     Cost(cost::Args),
+    /// List the rules that compiling some modules never uses
     Coverage(coverage::Args),
+    /// Run a kernel in the simulator, and prints its buffers
     Run(run::Args),
+    /// Print a shell's completion script
     Completions(completions::Args),
 }
 

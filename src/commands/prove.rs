@@ -25,7 +25,6 @@ const COLUMNS: [(&str, &str); 5] = [
     ("definition", "by definition"),
 ];
 
-/// Prove each pattern and rewrite with an SMT solver, or refute it with an input
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]

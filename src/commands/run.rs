@@ -32,7 +32,6 @@ Each --arg is one of:
 Example:
   tablewright run saxpy.ptx --block 4 --arg i32:4 --arg f32:2 --arg 'f32[]:1,2,3,4' --arg 'f32[4]'";
 
-/// Runs a kernel in the simulator, and prints its buffers
 #[derive(clap::Args)]
 #[command(after_help = ARGUMENT_HELP)]
 pub struct Args {

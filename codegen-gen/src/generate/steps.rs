@@ -26,8 +26,8 @@ impl ToTokens for Slot {
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Step<'a> {
-    /// Puts an operand of the first slot's value, by its position, in the second slot.
-    Operand(Slot, usize, Slot),
+    /// Puts this many operands of the first slot's value in as many slots, from the second on.
+    Operands(Slot, usize, Slot),
     Operation(Slot, OperationId),
     Type(Slot, TypeId),
     OperandCount(Slot, usize),
@@ -72,11 +72,13 @@ impl<'a> RuleSteps<'a> {
             let step = match check.question {
                 Question::Enter(count) => {
                     let operands = analysis.rules.paths.operands(check.path, count);
-                    for (position, &path) in operands.iter().enumerate() {
-                        this.steps.push(Step::Operand(slot, position, Slot(filled)));
-                        this.slots.push(path);
-                        filled += 1;
-                    }
+                    this.steps.extend((count > 0).then_some(Step::Operands(
+                        slot,
+                        count,
+                        Slot(filled),
+                    )));
+                    this.slots.extend(operands.iter());
+                    filled += count;
                     continue;
                 }
                 Question::Complex(complex) => {
@@ -121,6 +123,15 @@ impl<'a> RuleSteps<'a> {
 }
 
 impl Step<'_> {
+    /// The last slot that it puts an operand in.
+    pub fn last_filled(&self) -> Option<Slot> {
+        if let Self::Operands(_, count, Slot(first)) = *self {
+            Some(Slot(first + count - 1))
+        } else {
+            None
+        }
+    }
+
     /// The slot that it asks about, if its answer can rule another out.
     pub fn subject(&self) -> Option<Slot> {
         match *self {
@@ -158,9 +169,9 @@ impl Step<'_> {
         let asking =
             |name: TokenStream, at: Slot, what: &dyn ToTokens| quote!(Step::#name(#at, #what));
         match *self {
-            Self::Operand(of, position, into) => {
-                let position = number(position);
-                quote!(Step::Operand(#of, #position, #into))
+            Self::Operands(of, count, first) => {
+                let count = number(count);
+                quote!(Step::Operands(#of, #count, #first))
             }
             Self::Operation(at, operation) => match numbering.node_numbers[operation] {
                 Some(node) => quote!(Step::Node(#at, #node)),

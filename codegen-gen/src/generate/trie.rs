@@ -44,9 +44,7 @@ impl<'a> Trie<'a> {
                 Some(shared) => node = shared,
                 None => return self.append(node, &steps[position..]),
             }
-            if let Step::Operand(_, _, slot) = *step {
-                last_filled = slot;
-            }
+            last_filled = step.last_filled().unwrap_or(last_filled);
         }
     }
 

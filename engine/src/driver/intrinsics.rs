@@ -59,15 +59,16 @@ impl Intrinsics {
         if self.callees.iter().all(|&callee| callee == Callee::Function) {
             return;
         }
+        let mut calls = SmallVec::<[Value; 32]>::new();
         for symbol in module.symbols.keys() {
             if let Some(mut body) = swap_body(module, symbol, None) {
-                body.values().for_each(|value| self.bind_call(module, tables, &mut body, value));
+                calls.extend(body.values_where(|it| it.op == Op::Call));
+                calls.drain(..).for_each(|call| self.bind_call(module, tables, &mut body, call));
                 swap_body(module, symbol, Some(body));
             }
         }
     }
 
-    #[inline]
     fn bind_call(
         &mut self,
         module: &mut Module,
@@ -75,9 +76,6 @@ impl Intrinsics {
         body: &mut Function,
         call: Value,
     ) {
-        if body[call].op != Op::Call {
-            return;
-        }
         let Some(callee) = body.callee(call) else { return };
         let checked = match self.callees[callee.index()] {
             Callee::Function => return,
@@ -97,7 +95,7 @@ impl Intrinsics {
                 (Op::Unsupported, Attr::Unsupported(construct))
             }
         };
-        let operands: SmallVec<[Value; 8]> = body.args(call)[1..].into();
+        let operands: SmallVec<[Value; 8]> = SmallVec::from_slice(&body.args(call)[1..]);
         body.set_args(call, &operands);
         body[call] = Operation { op, attr, ..body[call] };
     }

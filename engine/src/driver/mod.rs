@@ -8,6 +8,7 @@ mod names;
 mod options;
 mod passes;
 mod references;
+mod text;
 mod worker;
 
 pub use options::{Contraction, Options};
@@ -18,7 +19,7 @@ use std::num::NonZero;
 use std::sync::atomic::AtomicUsize;
 use std::thread;
 
-use tablewright_ir::{Module, Result, SymbolId};
+use tablewright_ir::{Module, Reader, Result, SymbolId};
 
 use crate::cost_model::Subject;
 use crate::opt::InlinePlan;
@@ -41,6 +42,7 @@ pub struct Compiler<T> {
     target: T,
     /// The first works on the calling thread.
     workers: Vec<Worker>,
+    reader: Reader,
     intrinsics: Intrinsics,
     references: References,
     plan: InlinePlan,
@@ -48,6 +50,8 @@ pub struct Compiler<T> {
     batch: Vec<SymbolId>,
     /// Each function that got code, with the worker that holds it.
     compiled: Vec<(usize, Compiled)>,
+    /// How much text the first worker wrote for the first batch.
+    first_share: Option<usize>,
     output: String,
     log: String,
 }
@@ -58,12 +62,14 @@ impl<T: Target> Compiler<T> {
         Self {
             workers: vec![Worker::new(target.tables())],
             target,
+            reader: Reader::new(),
             intrinsics: Intrinsics::default(),
             references: References::default(),
             plan: InlinePlan::default(),
             functions: Vec::new(),
             batch: Vec::new(),
             compiled: Vec::new(),
+            first_share: None,
             output: String::new(),
             log: String::new(),
         }
@@ -82,7 +88,7 @@ impl<T: Target> Compiler<T> {
     /// Compiles LLVM IR, as text or as bitcode, to assembly text.
     pub fn compile_text(&mut self, text: impl AsRef<[u8]>, options: &Options) -> Result<&str> {
         self.log.clear();
-        let mut module = tablewright_ir::read(text, self.target.data_layout())?;
+        let mut module = self.reader.read(text, self.target.data_layout())?;
         self.compile(&mut module, options)
     }
 
@@ -148,6 +154,7 @@ impl<T: Target> Compiler<T> {
     /// Compiles the functions that must have code, then those that their code refers to, and so on.
     fn compile_functions(&mut self, module: &Module, options: &Options) -> Result<()> {
         self.workers.iter_mut().for_each(Worker::clear);
+        self.first_share = None;
         self.references.begin(module, T::INLINES_EVERYTHING);
         let (model, roots) = (self.target.cost_model(), self.references.flags());
         self.plan.compute(module, &model, roots, options.optimize, T::INLINES_EVERYTHING);
@@ -160,6 +167,7 @@ impl<T: Target> Compiler<T> {
         let mut expansion = Expansion::new(module);
         while self.references.next_batch(module, self.target.tables(), &mut batch)? {
             self.compile_batch(&unit, options, &batch, &mut expansion)?;
+            self.first_share.get_or_insert(self.workers[0].text.len());
             for worker in &mut self.workers {
                 worker.references.drain(..).for_each(|symbol| self.references.add(symbol));
             }
@@ -177,12 +185,15 @@ impl<T: Target> Compiler<T> {
     ) -> Result<()> {
         let next = AtomicUsize::new(0);
         let batch = &Batch { unit, options, plan: &self.plan, functions, expansion, next };
-        let threads = thread_count(unit.module, options, functions);
+        let bodies =
+            functions.iter().filter_map(|&symbol| Some((symbol, unit.module.body(symbol)?)));
+        let sizes = bodies.map(|(symbol, body)| body.value_count() + self.plan.growth(symbol));
+        let (values, largest) = (sizes.clone().sum(), sizes.max().unwrap_or(0));
+        let threads = thread_count(options, values).min(functions.len());
         if self.workers.len() < threads {
             self.workers.resize_with(threads, || Worker::new(self.target.tables()));
         }
-        let share = value_count(unit.module, functions) / threads.max(1);
-        self.workers[..threads].iter_mut().for_each(|it| it.text.reserve(share * TEXT_PER_VALUE));
+        self.workers[..threads].iter_mut().for_each(|it| it.reserve(values / threads, largest));
         let (own, others) = self.workers[..threads].split_at_mut(1);
         if others.is_empty() {
             own[0].run(batch, &mut self.target);
@@ -230,33 +241,16 @@ impl<T: Target> Compiler<T> {
         let mut unit = Unit::new(module, options.optimize, &self.functions);
         (unit.referenced, unit.named) = (self.references.flags(), self.references.named());
         self.target.declare_symbols(&unit, &mut self.output)?;
-        append_functions(&mut self.output, &mut self.workers, &self.compiled);
+        let ordered = self.first_share.take().unwrap_or(0);
+        text::append_functions(&mut self.output, &mut self.workers, &self.compiled, ordered);
         self.target.end_module(&unit, &mut self.output)
     }
 }
 
-fn append_functions(output: &mut String, workers: &mut [Worker], compiled: &[(usize, Compiled)]) {
-    if compiled.iter().all(|&(worker, _)| worker == 0)
-        && compiled.is_sorted_by_key(|(_, compiled)| compiled.text.start)
-    {
-        // Moving the text along costs less than touching new memory for a copy.
-        workers[0].text.insert_str(0, output);
-        return mem::swap(&mut workers[0].text, output);
-    }
-    output.reserve(workers.iter().map(|worker| worker.text.len()).sum());
-    for (worker, compiled) in compiled {
-        output.push_str(&workers[*worker].text[compiled.text.clone()]);
-    }
-}
-
-fn value_count(module: &Module, functions: &[SymbolId]) -> usize {
-    functions.iter().filter_map(|&symbol| module.body(symbol)).map(|body| body.value_count()).sum()
-}
-
-fn thread_count(module: &Module, options: &Options, functions: &[SymbolId]) -> usize {
-    let worthwhile = || match value_count(module, functions) / VALUES_PER_THREAD {
+fn thread_count(options: &Options, values: usize) -> usize {
+    let worthwhile = || match values / VALUES_PER_THREAD {
         0 | 1 => 1,
         shares => shares.min(thread::available_parallelism().map_or(1, NonZero::get)),
     };
-    options.threads.map_or_else(worthwhile, NonZero::get).min(functions.len())
+    options.threads.map_or_else(worthwhile, NonZero::get)
 }

@@ -138,6 +138,17 @@ impl Pipeline {
         }
     }
 
+    /// Makes room for functions of up to this many values, and for what they usually grow into.
+    /// Memory costs nothing until it is touched, and growing it step by step would touch it all.
+    pub(super) fn reserve(&mut self, values: usize) {
+        let room = 2 * values;
+        self.function.clear();
+        self.function.reserve(room);
+        self.legalizer.reserve(room);
+        self.selector.reserve(room);
+        self.code.reserve(room);
+    }
+
     pub(super) fn run(&mut self, job: &mut Job<'_>) -> Result<&mut MachineFunction> {
         self.function
             .copy_from(job.unit.module.body(job.symbol).expect("only bodies are compiled"));

@@ -62,6 +62,12 @@ impl Worker {
         self.references.clear();
     }
 
+    /// Makes room for functions of so many values in all, and so many in the largest.
+    pub(super) fn reserve(&mut self, values: usize, largest: usize) {
+        self.text.reserve(values * TEXT_PER_VALUE);
+        self.pipeline.reserve(largest);
+    }
+
     pub(super) fn pattern_uses(&self, pattern: usize) -> u64 {
         self.pipeline.pattern_uses.get(pattern).copied().unwrap_or(0)
     }

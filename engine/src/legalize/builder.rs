@@ -110,9 +110,7 @@ impl<'a> Builder<'a> {
 
     /// Whether the source has an `alloca` of run-time size.
     pub(super) fn grows_stack(&mut self) -> bool {
-        let source = self.source;
-        let has_alloca = || source.values().any(|value| source[value].op == Op::Alloca);
-        *self.grows_stack.get_or_insert_with(has_alloca)
+        *self.grows_stack.get_or_insert_with(|| self.source.has(Op::Alloca))
     }
 
     /// Stops the compilation, because the target cannot do `what`.

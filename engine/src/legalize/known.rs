@@ -16,7 +16,7 @@ pub(super) struct KnownBits {
 
 fn entry<T: Copy>(table: &mut Vec<T>, value: Value, unknown: T) -> &mut T {
     if table.len() <= value.index() {
-        table.resize(value.index() + 1, unknown);
+        table.resize((value.index() + 1).next_multiple_of(256), unknown);
     }
     &mut table[value.index()]
 }
@@ -73,12 +73,9 @@ impl KnownBits {
         }
     }
 
-    /// Takes note of the function's latest instruction.
-    #[inline]
+    /// Takes note of the function's latest instruction, which gives an integer.
+    #[inline(never)]
     pub fn note(&mut self, function: &Function, inst: Value) {
-        if !function[inst].ty.is_int() {
-            return;
-        }
         if let Some(possible) = self.derive(function, inst) {
             *entry(&mut self.zeros, inst, 0) = !possible as u64;
         }

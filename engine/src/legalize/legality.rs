@@ -1,11 +1,15 @@
 //! What the target can do, as read from its register classes and general rules.
 
-use rustc_hash::FxHashMap;
+use std::hash::BuildHasher;
+
+use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
-use tablewright_ir::{Extension, Op, Operation, Type};
+use tablewright_ir::{Attr, Extension, Op, Operation, Type};
 
 use crate::buffers::refill;
 use crate::tables::{Capability, FusedCapability, Predicates, Tables};
+
+const RECENT_ANSWERS: usize = 256;
 
 /// How an integer type is held in registers.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -45,6 +49,20 @@ impl Query {
         }
     }
 
+    /// Its place among the recent answers.
+    #[inline]
+    fn way(&self) -> usize {
+        let Operation { op, ty, attr, .. } = self.operation;
+        let detail = match attr {
+            Attr::Cond(cond) => cond as u8,
+            Attr::Access(access) => access.space.0 as u8 ^ access.narrow_bits,
+            _ => 0,
+        };
+        FxBuildHasher.hash_one((u16::from_le_bytes([op as u8, detail]), ty, self.first_operand))
+            as usize
+            % RECENT_ANSWERS
+    }
+
     fn fits(&self, tables: &Tables, capability: &Capability) -> bool {
         let ty = if self.results == 0 { self.first_operand } else { self.operation.ty };
         let (operands, tests) = (&tables[capability.operands], &tables[capability.tests]);
@@ -71,8 +89,8 @@ pub(super) struct Legality {
     compared: SmallVec<[Type; 8]>,
     fused: Vec<&'static FusedCapability>,
     answers: FxHashMap<Query, bool>,
-    /// For each operation, the last query that it passed: most are asked again and again.
-    last_passed: Vec<Option<Query>>,
+    /// The latest of those, by a cheaper hash: most queries are asked again and again.
+    recent: Vec<Option<(Query, bool)>>,
 }
 
 impl Legality {
@@ -93,13 +111,13 @@ impl Legality {
             compared: SmallVec::new(),
             fused: Vec::new(),
             answers: FxHashMap::default(),
-            last_passed: Vec::new(),
+            recent: Vec::new(),
         }
     }
 
     /// Answers from now on for a function of which these predicates hold.
     pub fn assume(&mut self, predicates: Predicates) {
-        if predicates == self.predicates && !self.last_passed.is_empty() {
+        if predicates == self.predicates && !self.recent.is_empty() {
             return;
         }
         let tables = self.tables;
@@ -108,7 +126,7 @@ impl Legality {
         let legal = tables.legal_types.iter().filter(|&&(_, class)| is_present(class));
         self.types = legal.map(|&(ty, _)| ty).collect();
         self.answers.clear();
-        refill(&mut self.last_passed, Op::ALL.len(), None);
+        refill(&mut self.recent, RECENT_ANSWERS, None);
         let comparisons = tables.capabilities(Op::Cmp).iter();
         let comparisons = comparisons.filter(|it| predicates.contains(it.predicates));
         self.compared = comparisons.map(|it| tables[it.operands][0]).collect();
@@ -194,7 +212,10 @@ impl Legality {
 
     #[inline]
     pub fn allows(&mut self, query: Query) -> bool {
-        self.last_passed[query.operation.op as usize] == Some(query) || self.look_up(query)
+        match &self.recent[query.way()] {
+            Some((recent, allowed)) if *recent == query => *allowed,
+            _ => self.look_up(query),
+        }
     }
 
     #[inline(never)]
@@ -207,9 +228,7 @@ impl Legality {
                 .iter()
                 .any(|it| predicates.contains(it.predicates) && query.fits(tables, it))
         });
-        if allowed {
-            self.last_passed[query.operation.op as usize] = Some(query);
-        }
+        self.recent[query.way()] = Some((query, allowed));
         allowed
     }
 }

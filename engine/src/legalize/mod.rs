@@ -97,6 +97,12 @@ impl Legalizer {
         }
     }
 
+    /// Makes room for a legal function of this many values.
+    pub(crate) fn reserve(&mut self, values: usize) {
+        self.parts.out.clear();
+        self.parts.out.reserve(values);
+    }
+
     /// Replaces `function` with its legal form, and `cfg` with that form's graph. Blocks keep their
     /// numbers.
     pub(crate) fn run(

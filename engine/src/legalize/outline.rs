@@ -1,65 +1,145 @@
 //! A quick test that rules out most rewrites, before anything is set up to run them.
 
-use tablewright_ir::{Function, Op, Value};
+use tablewright_ir::{Cond, Function, Op, Operation, Type, Value};
 
-use crate::tables::rewrites::{Rewrite, Term};
+use crate::tables::NodeTest;
+use crate::tables::rewrites::{Local, Rewrite, Term, TypeRef};
 
 /// How many operands it looks at.
-const OPERANDS: usize = 3;
-/// It stands for a float constant too.
-const CONSTANT: Op = Op::Int;
+const OPERANDS: Local = 3;
 
-/// What makes each operand of an operation.
+/// Something that can be told of an operation at a glance.
 #[derive(Clone, Copy)]
+enum Feature {
+    /// The operation that makes an operand. [`Op::Int`] stands for any number.
+    Maker(Local),
+    /// Whether an operand is zero, one, a longer run of low ones, or none of these.
+    Bits(Local),
+    /// Whether an operand may be the same as the next.
+    Twins(Local),
+    GivesBoolean,
+    Cond,
+}
+
+impl Feature {
+    /// Where it is in an outline, and how many bits it has there.
+    #[inline]
+    fn field(self) -> (u8, u8) {
+        match self {
+            Self::Maker(operand) => (8 * operand, 8),
+            Self::Bits(operand) => (24 + 3 * operand, 3),
+            Self::Twins(operand) => (33 + operand, 1),
+            Self::GivesBoolean => (36, 1),
+            Self::Cond => (37, 8),
+        }
+    }
+}
+
+const ZERO: u8 = 1;
+const LOW_ONES: u8 = 1 << 1;
+const ONE: u8 = 1 << 2 | LOW_ONES;
+
+/// The features that an operation has, or those that a rewrite insists on.
+#[derive(Clone, Copy, Default)]
 pub(super) struct Outline {
-    makers: [Option<Op>; OPERANDS],
-    starts_with_twins: bool,
+    values: u64,
+    /// The bits of `values` that count.
+    stated: u64,
 }
 
 impl Outline {
-    /// What a rewrite insists on.
     pub fn of_rewrite(rewrite: &Rewrite) -> Self {
-        let mut outline = Self { makers: [None; OPERANDS], starts_with_twins: false };
+        let mut outline = Self::default();
         for term in rewrite.terms {
-            let (local, maker) = match *term {
+            match *term {
                 // Any wide integer can be taken for a pair.
-                Term::MadeBy(local, op) if op != Op::Pair => (local, op),
-                Term::IsConstant(local, _) | Term::Equals(local, ..) => (local, CONSTANT),
-                Term::Same(0, 1) | Term::Same(1, 0) => {
-                    outline.starts_with_twins = true;
-                    continue;
+                Term::MadeBy(local @ ..OPERANDS, op) if op != Op::Pair => {
+                    outline.state(Feature::Maker(local), op as u8);
                 }
-                _ => continue,
-            };
-            if let Some(wanted) = outline.makers.get_mut(usize::from(local)) {
-                *wanted = Some(maker);
+                Term::IsConstant(local @ ..OPERANDS, _) => {
+                    outline.state(Feature::Maker(local), Op::Int as u8)
+                }
+                Term::Equals(local @ ..OPERANDS, _, number) => {
+                    outline.state(Feature::Maker(local), Op::Int as u8);
+                    match number {
+                        0 => outline.state(Feature::Bits(local), ZERO),
+                        1 => outline.state(Feature::Bits(local), ONE),
+                        -1 => outline.insist(Feature::Bits(local), LOW_ONES),
+                        _ => {}
+                    }
+                }
+                Term::Same(first @ ..OPERANDS, second @ ..OPERANDS)
+                    if first.abs_diff(second) == 1 =>
+                {
+                    outline.state(Feature::Twins(first.min(second)), 1);
+                }
+                Term::SameType(TypeRef::Result(0), TypeRef::Fixed(Type::I1)) => {
+                    outline.state(Feature::GivesBoolean, 1)
+                }
+                Term::Test(NodeTest::Cond(cond)) => outline.state_cond(cond),
+                _ => {}
             }
         }
         outline
     }
 
+    /// A local past the last operand is no operand, so nothing is stated of it.
     #[inline]
-    pub fn of_operands(function: &Function, operands: &[Value]) -> Self {
-        let maker = |&operand: &Value| match function[operand].op {
-            Op::Float => CONSTANT,
-            op => op,
-        };
-        let makers = std::array::from_fn(|position| operands.get(position).map(maker));
-        let starts_with_twins = match *operands {
+    pub fn of_operation(
+        function: &Function,
+        operation: Operation,
+        result: Type,
+        operands: &[Value],
+    ) -> Self {
+        let mut outline = Self::default();
+        outline.state(Feature::GivesBoolean, (result == Type::I1).into());
+        operation.cond().inspect(|&cond| outline.state_cond(cond));
+        let mut previous = None;
+        for (local, &operand) in (0..OPERANDS).zip(operands) {
+            let bits = function.bits(operand);
+            let maker = if bits.is_some() { Op::Int } else { function[operand].op };
+            outline.state(Feature::Maker(local), maker as u8);
+            outline.state(Feature::Bits(local), bits.map_or(0, kind_of_number));
             // Equal constants need not be one value.
-            [first, second, ..] => first == second || makers[..2] == [Some(CONSTANT); 2],
-            _ => true,
-        };
-        Self { makers, starts_with_twins }
+            let identity = bits.is_none().then_some(operand);
+            if let Some(previous) = previous.replace(identity) {
+                outline.state(Feature::Twins(local - 1), (previous == identity).into());
+            }
+        }
+        outline
     }
 
-    /// Whether a rewrite may apply. A local past the last operand is no operand, so it is ignored.
+    /// Whether a rewrite may apply.
     #[inline]
     pub fn may_suit(self, rewrite: Self) -> bool {
-        let agrees = |(found, wanted): (Option<Op>, Option<Op>)| {
-            found.zip(wanted).is_none_or(|(found, wanted)| found == wanted)
-        };
-        self.makers.into_iter().zip(rewrite.makers).all(agrees)
-            && (self.starts_with_twins || !rewrite.starts_with_twins)
+        (self.values ^ rewrite.values) & self.stated & rewrite.stated == 0
+    }
+
+    #[inline]
+    fn state(&mut self, feature: Feature, value: u8) {
+        let (start, width) = feature.field();
+        self.values |= u64::from(value) << start;
+        self.stated |= ((1 << width) - 1) << start;
+    }
+
+    fn state_cond(&mut self, cond: Cond) {
+        self.state(Feature::Cond, cond as u8);
+    }
+
+    /// States that these bits of a feature are set, and nothing of the others.
+    fn insist(&mut self, feature: Feature, bits: u8) {
+        let bits = u64::from(bits) << feature.field().0;
+        self.values |= bits;
+        self.stated |= bits;
+    }
+}
+
+#[inline]
+fn kind_of_number(bits: u128) -> u8 {
+    match bits {
+        0 => ZERO,
+        1 => ONE,
+        _ if bits & bits.wrapping_add(1) == 0 => LOW_ONES,
+        _ => 0,
     }
 }

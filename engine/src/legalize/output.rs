@@ -56,7 +56,7 @@ impl Output {
     /// Starts on a function with the blocks and stack objects of `source`, and no code.
     pub fn begin(&mut self, source: &Function, booleans: Extension, tracks_signs: bool) {
         self.function.clear();
-        self.function.reserve(source.value_count());
+
         self.function.slots.extend(source.slots.values().copied());
         self.origins.clear();
         self.origins.extend(source.blocks().map(|_| self.function.add_block()));
@@ -88,7 +88,9 @@ impl Output {
         if is_pure {
             self.recent[way] = value;
         }
-        self.known.note(&self.function, value);
+        if operation.ty.is_int() {
+            self.known.note(&self.function, value);
+        }
         value
     }
 
@@ -148,10 +150,10 @@ impl Output {
         block: Option<Block>,
     ) -> Option<Value> {
         let recent = self.recent[way];
-        let is_same = recent.index() < self.value_count()
+        let is_same = self.operations().get(recent.index())?.op == operation.op
+            && self.args(recent).iter().eq(args)
             && self.block_of(recent) == block
-            && self[recent] == operation
-            && self.args(recent) == args;
+            && self[recent] == operation;
         is_same.then_some(recent)
     }
 

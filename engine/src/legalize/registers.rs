@@ -67,7 +67,14 @@ pub(super) fn opaque(b: &mut Builder<'_>, operation: Operation, args: &[Value]) 
         check_arity(b, operation, (args, registers.len()), (&[], 0));
         return b.out.place(operation, &registers);
     }
-    let result = apply(b, operation, &[operation.ty], args)[0];
+    let is_one_register = |ty: Type| !ty.is_vector() && b.is_legal_type(ty);
+    let result =
+        if is_one_register(operation.ty) && args.iter().all(|&arg| is_one_register(b.ty(arg))) {
+            check_arity(b, operation, (args, args.len()), (&[operation.ty], 1));
+            b.out.place(operation, args)
+        } else {
+            apply(b, operation, &[operation.ty], args)[0]
+        };
     if let Attr::Node(node, _) = operation.attr
         && let Some(bits) = b.tables.node(node).result_bits
         && b.out[result].op == Op::Node

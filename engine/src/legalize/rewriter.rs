@@ -101,10 +101,17 @@ impl Rewriter {
         start as usize..end as usize
     }
 
-    /// The rewrite with this number, unless its outline rules such operands out.
+    /// The first of these rewrites whose outline does not rule an operation out.
     #[inline]
-    pub fn suitable(&self, number: usize, operands: Outline) -> Option<&'static Rewrite> {
-        operands.may_suit(self.outlines[number]).then(|| self.rewrites[number])
+    pub fn first_suitable(&self, numbers: Range<usize>, operation: Outline) -> Option<usize> {
+        let position =
+            self.outlines[numbers.clone()].iter().position(|&it| operation.may_suit(it))?;
+        Some(numbers.start + position)
+    }
+
+    #[inline]
+    pub fn rewrite(&self, number: usize) -> &'static Rewrite {
+        self.rewrites[number]
     }
 
     /// Starts on an operation, unless that passes a limit.

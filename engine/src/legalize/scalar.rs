@@ -2,7 +2,7 @@
 //! or expanded, and the first of those that can be done is.
 
 use smallvec::SmallVec;
-use tablewright_ir::{FloatFormat, Op, Operation, Type, TypeKind, Value};
+use tablewright_ir::{FloatFormat, Op, Operation, Type, Value};
 
 use super::composite::{build, member_types, members_at};
 use super::legality::{Form, fits_a_constant};
@@ -13,18 +13,33 @@ type Operands = SmallVec<[Value; 4]>;
 
 pub(super) fn compute(b: &mut Builder<'_>, operation: Operation, args: &[Value]) -> Value {
     let Operation { op, ty, .. } = operation;
-    if let Some(odd) = [ty, b.ty(args[0])].into_iter().find(|&ty| has_odd_fields(ty)) {
-        b.refuse(format_args!("arithmetic on {odd}"));
-        return b.undef(ty);
+    if has_odd_fields(ty) || has_odd_fields(b.ty(args[0])) {
+        return refuse_odd_fields(b, ty, args[0]);
     }
-    let args = &canonical(b, op, args)[..];
+    let reordered;
+    let args = if is_canonical(b, op, args) {
+        args
+    } else {
+        reordered = canonical(b, op, args);
+        &reordered
+    };
     if let (Op::Xor, Type::I1, &[boolean, truth]) = (op, ty, args)
         && b.bits(truth) == Some(1)
         && let Some(opposite) = compare::invert_comparison(b, boolean)
     {
         return opposite;
     }
-    fold(b, operation, args).unwrap_or_else(|| lower(b, operation, args))
+    let may_fold = ty.is_int() && b.out[args[0]].op == Op::Int;
+    may_fold
+        .then(|| fold(b, operation, args))
+        .flatten()
+        .unwrap_or_else(|| lower(b, operation, args))
+}
+
+#[cold]
+fn refuse_odd_fields(b: &mut Builder<'_>, ty: Type, operand: Value) -> Value {
+    b.refuse(format_args!("arithmetic on {}", if has_odd_fields(ty) { ty } else { b.ty(operand) }));
+    b.undef(ty)
 }
 
 /// Applies an operation of two results to scalars or lane by lane, and gives a struct of them.
@@ -69,14 +84,17 @@ pub(super) fn lower(b: &mut Builder<'_>, operation: Operation, args: &[Value]) -
 
 /// The formats whose fields are not laid out as IEEE's are.
 fn has_odd_fields(ty: Type) -> bool {
-    ty.bits() > 64
-        && matches!(
-            ty.kind(),
-            TypeKind::Float(FloatFormat::X86Extended | FloatFormat::DoubleDouble)
-        )
+    ty == Type::float(FloatFormat::X86Extended) || ty == Type::float(FloatFormat::DoubleDouble)
+}
+
+#[inline]
+fn is_canonical(b: &Builder<'_>, op: Op, args: &[Value]) -> bool {
+    !args.iter().any(|&arg| b.out.is_undef(arg))
+        && !(op.is_commutative() && b.bits(args[0]).is_some())
 }
 
 /// The operands with no undefined integer, and with a constant on the right if it may go there.
+#[inline(never)]
 fn canonical(b: &mut Builder<'_>, op: Op, args: &[Value]) -> Operands {
     let mut operands = Operands::from_slice(args);
     for operand in &mut operands {
@@ -91,9 +109,10 @@ fn canonical(b: &mut Builder<'_>, op: Op, args: &[Value]) -> Operands {
 }
 
 /// The result of an operation on integer constants.
+#[inline(never)]
 fn fold(b: &mut Builder<'_>, operation: Operation, args: &[Value]) -> Option<Value> {
     let number = |&arg: &Value| b.bits(arg).filter(|_| b.out[arg].op == Op::Int);
-    number(&args[0]).filter(|_| operation.ty.is_int())?;
+
     let numbers: SmallVec<[u128; 3]> = args.iter().map(number).collect::<Option<_>>()?;
     match operation.op.evaluate(b.ty(args[0]).bits(), &numbers) {
         Some(bits) if fits_a_constant(operation.ty) => Some(b.out.constant(operation.ty, bits)),
@@ -103,10 +122,16 @@ fn fold(b: &mut Builder<'_>, operation: Operation, args: &[Value]) -> Option<Val
 
 /// The operation as one instruction, or as the target lowers it.
 fn native(b: &mut Builder<'_>, operation: Operation, args: &[Value]) -> Option<Value> {
-    let Operation { op, ty, .. } = operation;
     if b.accepts(operation, args) {
-        return Some(b.out.place(operation, args));
+        Some(b.out.place(operation, args))
+    } else {
+        nearly_native(b, operation, args)
     }
+}
+
+#[inline(never)]
+fn nearly_native(b: &mut Builder<'_>, operation: Operation, args: &[Value]) -> Option<Value> {
+    let Operation { op, ty, .. } = operation;
     // The target sees integers only once they are in registers.
     if ty.is_int() && b.ty(args[0]) == ty && b.legality.form(ty) != Form::Legal {
         return None;

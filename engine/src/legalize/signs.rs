@@ -16,12 +16,11 @@ impl SignChanges {
     /// Gives [`Flags::LOOSE`] to each `fneg` and `fabs` whose NaNs are all alike to its users.
     pub fn mark_loose(&mut self, function: &mut Function) {
         let changes_sign = |op| matches!(op, Op::FNeg | Op::FAbs);
-        if !function.values().any(|value| changes_sign(function[value].op)) {
+        if !function.operations().iter().any(|it| changes_sign(it.op)) {
             return;
         }
         self.find_seen(function);
-        for value in function.values() {
-            let operation = &mut function[value];
+        for (value, operation) in function.values().zip(function.operations_mut()) {
             if changes_sign(operation.op) {
                 let is_loose =
                     operation.flags.contains(Flags::NNAN) || !self.seen_as_bits.contains(value);

@@ -2,7 +2,7 @@
 
 use tablewright_ir::limits::INT_BITS;
 use tablewright_ir::{Access, Align, Attr, Block, Cfg, EntityRef, Flags, Op, Operation, Result};
-use tablewright_ir::{Shape, Type, Value};
+use tablewright_ir::{PackedOption, Shape, Type, Value};
 
 use super::control::{self, Edges};
 use super::cpu::{self, Translated};
@@ -13,8 +13,11 @@ use crate::buffers::refill;
 #[derive(Default)]
 pub(super) struct Translator {
     /// What each value of the source function has become.
-    translations: Vec<Option<Value>>,
-    legal_cfg: Cfg,
+    translations: Vec<PackedOption<Value>>,
+    /// The translated operands of one instruction at a time.
+    args: Vec<Value>,
+    /// The phis of the source, block by block.
+    phis: Vec<Value>,
     /// For one phi at a time, the source value that comes from each source block.
     incoming: Vec<Option<Value>>,
     /// For one phi at a time, the registers that reach it.
@@ -26,22 +29,21 @@ impl Translator {
     pub fn run(&mut self, b: &mut Builder<'_>, cfg: &mut Cfg) -> Result<()> {
         let source = b.source();
         cfg.compute(source);
-        refill(&mut self.translations, source.value_count(), None);
+        refill(&mut self.translations, source.value_count(), None.into());
+        self.phis.clear();
         self.parameters(b)?;
         for &block in cfg.order() {
             self.block(b, block)?;
         }
 
         // Phis come last: they may name later values, and expansions have moved their edges.
-        let mut legal_cfg = std::mem::take(&mut self.legal_cfg);
-        legal_cfg.compute(b.out);
+        cfg.compute(b.out);
         refill(&mut self.incoming, source.block_count(), None);
-        for &block in cfg.order() {
-            for phi in source.phis(block) {
-                self.complete_phi(b, phi, legal_cfg.predecessors(block));
-            }
+        for position in 0..self.phis.len() {
+            let phi = self.phis[position];
+            let block = source.block_of(phi).expect("a phi is an instruction");
+            self.complete_phi(b, phi, cfg.predecessors(block));
         }
-        self.legal_cfg = std::mem::replace(cfg, legal_cfg);
         b.check()
     }
 
@@ -56,8 +58,8 @@ impl Translator {
         for (index, &param) in source.params().iter().enumerate() {
             b.check()?;
             self.translations[param.index()] = match &mut by_convention {
-                Some(values) => values.next(),
-                None => Some(convention::receive_parameter(b, index, source[param].ty)),
+                Some(values) => values.next().into(),
+                None => convention::receive_parameter(b, index, source[param].ty).into(),
             };
         }
         b.check()
@@ -69,26 +71,28 @@ impl Translator {
         if block != Block::ENTRY {
             b.out.block = block;
         }
-        let mut args = Values::new();
         for inst in source.insts(block) {
             b.out.current_line = source.line(inst);
             check_type(b, source[inst].ty);
-            args.clear();
-            if source[inst].op != Op::Phi {
+            self.args.clear();
+            if source[inst].op == Op::Phi {
+                self.phis.push(inst);
+            } else {
                 for &arg in source.args(inst) {
-                    args.push(self.operand(b, arg));
+                    let arg = self.operand(b, arg);
+                    self.args.push(arg);
                 }
             }
             b.check()?;
-            let outcome = b.tables.cpu.and_then(|cpu| cpu::translate(b, cpu, inst, &args));
+            let outcome = b.tables.cpu.and_then(|cpu| cpu::translate(b, cpu, inst, &self.args));
             self.translations[inst.index()] = match outcome {
-                Some(Translated::To(value)) => value,
+                Some(Translated::To(value)) => value.into(),
                 Some(Translated::Left) => {
                     // Its result may be named by a `ret` that is not reached this way now.
-                    self.translations[inst.index()] = Some(b.undef(source[inst].ty));
+                    self.translations[inst.index()] = b.undef(source[inst].ty).into();
                     return b.check();
                 }
-                None => translate(b, inst, &args),
+                None => translate(b, inst, &self.args).into(),
             };
             b.check()?;
         }
@@ -122,7 +126,7 @@ impl Translator {
     /// What a source value has become.
     #[inline]
     fn operand(&mut self, b: &mut Builder<'_>, value: Value) -> Value {
-        self.translations[value.index()].unwrap_or_else(|| self.constant(b, value))
+        self.translations[value.index()].expand().unwrap_or_else(|| self.constant(b, value))
     }
 
     #[inline(never)]
@@ -144,7 +148,7 @@ impl Translator {
                 return value.unwrap_or_else(|| b.undef(ty));
             }
         };
-        self.translations[constant.index()] = Some(value);
+        self.translations[constant.index()] = value.into();
         value
     }
 }

@@ -73,6 +73,19 @@ pub struct MachineInst {
 }
 
 impl MachineInst {
+    /// An instruction whose operands are these of its function's.
+    #[inline]
+    pub(crate) fn new(opcode: Opcode, line: Line, operands: Range<usize>) -> Self {
+        Self {
+            opcode,
+            line,
+            marks: Marks::empty(),
+            stage: FrameStage::default(),
+            first_operand: operands.start as u32,
+            operand_count: (operands.end - operands.start) as u32,
+        }
+    }
+
     #[inline]
     pub(crate) fn operand_range(self) -> Range<usize> {
         let first = self.first_operand as usize;
@@ -104,7 +117,7 @@ impl MachineBlock {
         Self {
             id,
             insts: 0..0,
-            successors: successors.into(),
+            successors: SmallVec::from_slice(successors),
             exit: Exit::Direct,
             frequency,
             first_share,
@@ -190,7 +203,8 @@ impl MachineFunction {
             inlined_lines: InlinedLines::default(),
             frame: FrameRecord::default(),
             fault: OnceLock::new(),
-            writes_implicitly: tables.instructions.iter().any(|it| !it.implicit_defs.is_empty()),
+            writes_implicitly: !tables.pools.implicit.is_empty()
+                && tables.instructions.iter().any(|it| !it.implicit_defs.is_empty()),
             spare_insts: Vec::new(),
             spare_blocks: Vec::new(),
             use_counts: Vec::new(),
@@ -215,6 +229,15 @@ impl MachineFunction {
         self.numbering.clear();
         self.inlined_lines.clear();
         self.fault.take();
+    }
+
+    /// Makes room for this many instructions, and drops those that it has.
+    pub(crate) fn reserve(&mut self, insts: usize) {
+        self.reset(self.symbol);
+        self.spare_insts.clear();
+        self.insts.reserve(insts);
+        self.spare_insts.reserve(insts);
+        self.operands.reserve(3 * insts);
     }
 
     /// Where in the source a line of this code came from, and then each call that it was inlined
@@ -320,16 +343,9 @@ impl MachineFunction {
         line: Line,
         operands: &[Operand],
     ) -> MachineInst {
-        let first_operand = self.operands.len() as u32;
+        let first = self.operands.len();
         self.operands.extend_from_slice(operands);
-        MachineInst {
-            opcode: opcode.into(),
-            line,
-            marks: Marks::empty(),
-            stage: FrameStage::default(),
-            first_operand,
-            operand_count: operands.len() as u32,
-        }
+        MachineInst::new(opcode.into(), line, first..self.operands.len())
     }
 
     /// Adds an instruction to the block that is being built or rewritten.
@@ -384,7 +400,9 @@ impl MachineFunction {
     /// Gives the last instruction more operands.
     pub(crate) fn append_operands(&mut self, more: impl Iterator<Item = Operand>) {
         let Some(last) = self.insts.last_mut() else { return };
-        debug_assert_eq!(last.operand_range().end, self.operands.len());
+        let own = last.operand_range();
+        last.first_operand = self.operands.len() as u32;
+        self.operands.extend_from_within(own);
         self.operands.extend(more);
         last.operand_count = self.operands.len() as u32 - last.first_operand;
     }
@@ -421,6 +439,7 @@ impl MachineFunction {
     /// [`Self::blocks`] and its old instructions.
     pub fn rewrite_blocks(&mut self, mut pass: impl FnMut(&mut Self, usize, &[MachineInst])) {
         self.spare_insts.clear();
+
         let old = mem::replace(&mut self.insts, mem::take(&mut self.spare_insts));
         for position in 0..self.blocks.len() {
             let (range, start) = (self.blocks[position].insts.clone(), self.insts.len());

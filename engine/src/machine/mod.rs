@@ -29,7 +29,7 @@ pub use printer::{Printer, Syntax};
 pub(crate) use printer::{write_name, write_symbol};
 pub use structure::Control;
 
-use tablewright_ir::{AsmId, Block, Cond, FloatFormat, SlotId, SymbolId};
+use tablewright_ir::{AsmId, Block, Cond, FloatFormat, SlotId, SymbolId, Value};
 
 use crate::tables::{PhysReg, SubRegIndex};
 
@@ -86,6 +86,12 @@ pub enum Operand {
     Asm(AsmId),
     /// Any value. Only `PHI` and `REG_SEQUENCE` take it.
     Undef,
+    /// The register of a value. Selection leaves none of these, or of the next, in an instruction.
+    #[doc(hidden)]
+    OfValue(Value),
+    /// An earlier result of the same rule.
+    #[doc(hidden)]
+    Temporary(u8),
 }
 
 impl Operand {

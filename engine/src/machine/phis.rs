@@ -6,14 +6,14 @@
 
 use std::mem;
 
-use tablewright_ir::EntityRef;
+use tablewright_ir::{EntityRef, PackedOption};
 
 use super::{MachineFunction, MachineInst, Move, Operand, Sequencer, VirtReg};
 use crate::buffers::refill;
 use crate::tables::{InstFlags, Opcode};
 
 /// A moment in the function: instruction `n` runs at `2n + 1`, and the copies before it at `2n`.
-type Time = usize;
+type Time = u32;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Eliminator {
@@ -40,12 +40,12 @@ struct BlockFacts {
 
 #[derive(Clone, Copy, Debug, Default)]
 struct RegisterFacts {
-    defined_by: usize,
+    defined_by: u32,
     last_use: Time,
     /// The register that takes its place.
-    renamed: Option<VirtReg>,
+    renamed: PackedOption<VirtReg>,
     /// For a phi's result, the register that the predecessors write, if it is another.
-    stand_in: Option<VirtReg>,
+    stand_in: PackedOption<VirtReg>,
 }
 
 impl MachineFunction {
@@ -82,7 +82,7 @@ impl Eliminator {
                 self.plan_copies(code, header, code.insts[index]);
             }
         }
-        code.operands.iter_mut().for_each(|operand| *operand = self.renamed(*operand));
+        code.rename(|register| self.renamed(register));
         self.insert_copies(code);
     }
 
@@ -92,7 +92,7 @@ impl Eliminator {
         for (position, block) in code.blocks.iter().enumerate() {
             self.positions[block.id.index()] = position;
             let end = block.insts.start + code.before_terminators(code.block_insts(block));
-            self.blocks.push(BlockFacts { copy_time: 2 * end, ..BlockFacts::default() });
+            self.blocks.push(BlockFacts { copy_time: 2 * end as Time, ..BlockFacts::default() });
             for successor in &block.successors {
                 if let Some(earlier) = self.blocks.get_mut(self.positions[successor.index()]) {
                     earlier.last_latch = Some(position);
@@ -110,16 +110,19 @@ impl Eliminator {
 
     fn survey_registers(&mut self, code: &MachineFunction) {
         refill(&mut self.registers, code.classes.len(), RegisterFacts::default());
-        for (index, &inst) in code.insts.iter().enumerate() {
-            for def in code.defs(inst).iter().filter_map(|def| def.as_virtual()) {
-                self.registers[def.index()].defined_by = index;
+        for (index, &inst) in (0..).zip(&code.insts) {
+            let (defs, uses) = code.operands(inst).split_at(code.def_count(inst));
+            for def in defs {
+                if let Operand::Virtual(def) = def {
+                    self.registers[def.index()].defined_by = index;
+                }
             }
             if is_phi(&inst) {
                 for (source, from) in code.incoming(inst) {
                     self.note_use(source, self.blocks[self.positions[from.index()]].copy_time);
                 }
             } else {
-                code.uses(inst).iter().for_each(|&operand| self.note_use(operand, 2 * index + 1));
+                uses.iter().for_each(|&operand| self.note_use(operand, 2 * index + 1));
             }
         }
     }
@@ -152,7 +155,7 @@ impl Eliminator {
         if !is_written_directly {
             dest = code.new_register(code.classes[result]);
             self.registers.push(RegisterFacts::default());
-            self.registers[result.index()].stand_in = Some(dest);
+            self.registers[result.index()].stand_in = dest.into();
         }
         for (source, from) in code.incoming(phi).filter(|(source, _)| *source != Operand::Undef) {
             let block = self.positions[from.index()];
@@ -161,7 +164,7 @@ impl Eliminator {
                 && code.classes[source] == code.classes[dest]
                 && (dest != result || self.is_dead(result, header, block, time))
             {
-                self.registers[source.index()].renamed = Some(dest);
+                self.registers[source.index()].renamed = dest.into();
             } else {
                 self.copies.push((block, Move { dest, source, line: phi.line }));
             }
@@ -172,21 +175,24 @@ impl Eliminator {
     fn renaming_time(&self, code: &MachineFunction, source: VirtReg, block: usize) -> Option<Time> {
         let RegisterFacts { defined_by, last_use, renamed, .. } = self.registers[source.index()];
         let insts = &code.blocks[block].insts;
-        let is_local = insts.contains(&defined_by) && last_use <= 2 * insts.end;
-        let inst = *code.insts.get(defined_by)?;
+        let is_local = insts.contains(&(defined_by as usize)) && last_use <= 2 * insts.end as Time;
+        let inst = *code.insts.get(defined_by as usize)?;
         let is_renamable = is_local && renamed.is_none() && reads_before_writing(code, inst);
         (is_renamable && code.defs(inst) == [source.into()]).then_some(2 * defined_by + 1)
     }
 
     #[inline]
-    fn renamed(&self, operand: Operand) -> Operand {
-        let renamed = operand.as_virtual().and_then(|old| self.registers[old.index()].renamed);
-        renamed.map_or(operand, Operand::Virtual)
+    fn renamed(&self, register: VirtReg) -> VirtReg {
+        self.registers[register.index()].renamed.expand().unwrap_or(register)
     }
 
     fn insert_copies(&mut self, code: &mut MachineFunction) {
         let mut copies = mem::take(&mut self.copies);
-        copies.iter_mut().for_each(|(_, copy)| copy.source = self.renamed(copy.source));
+        for (_, copy) in &mut copies {
+            if let Operand::Virtual(source) = &mut copy.source {
+                *source = self.renamed(*source);
+            }
+        }
         copies.retain(|(_, copy)| copy.source != copy.dest.into());
         copies.sort_unstable_by_key(|&(block, copy)| (block, copy.dest));
         let mut rest = &copies[..];
@@ -196,7 +202,7 @@ impl Eliminator {
             for &phi in phis {
                 let result = code.operands(phi)[0];
                 let facts = result.as_virtual().map(|result| self.registers[result.index()]);
-                if let Some(stand_in) = facts.and_then(|facts| facts.stand_in) {
+                if let Some(stand_in) = facts.and_then(|facts| facts.stand_in.expand()) {
                     code.emit(Opcode::COPY, phi.line, &[result, stand_in.into()]);
                 }
             }

@@ -77,20 +77,20 @@ impl<'a> Printer<'a> {
     }
 
     /// Writes text as it stands.
-    #[inline]
+    #[inline(always)]
     pub fn text(&mut self, text: &str) {
-        // Most pieces are this short, and a call to copy them would cost more than they do.
-        match *text.as_bytes() {
-            [a @ ..128] => self.out.push(a.into()),
-            [a @ ..128, b @ ..128] => [a, b].into_iter().for_each(|it| self.out.push(it.into())),
+        // Most pieces are this short. A copy of a known length is one move, and any other a call.
+        match text.len() {
+            1 => self.out.push_str(&text[..1]),
+            2 => self.out.push_str(&text[..2]),
+            3 => self.out.push_str(&text[..3]),
             _ => self.out.push_str(text),
         }
     }
 
     /// Writes an integer in decimal.
-    #[inline]
     pub fn int(&mut self, int: i64) {
-        self.out.push_str(itoa::Buffer::new().format(int));
+        self.text(itoa::Buffer::new().format(int));
     }
 
     /// Writes the lowest `digits` hexadecimal digits of `bits`, in capitals. At most 16 exist.
@@ -106,7 +106,7 @@ impl<'a> Printer<'a> {
     #[inline]
     pub fn virtual_register(&mut self, register: VirtReg) {
         self.text(self.code.tables.class(self.code.classes[register]).virtual_prefix);
-        self.int(self.code.register_number(register).into());
+        self.text(itoa::Buffer::new().format(self.code.register_number(register)));
     }
 
     /// Writes an operand in a neutral form.
@@ -136,7 +136,7 @@ impl<'a> Printer<'a> {
             }
             Operand::SubReg(index) => write!(self, "sub{}", index.0),
             Operand::Asm(asm) => write!(self, "{:?}", self.module.asms[asm].template),
-            Operand::Undef => self.text("undef"),
+            Operand::Undef | Operand::OfValue(_) | Operand::Temporary(_) => self.text("undef"),
         }
     }
 

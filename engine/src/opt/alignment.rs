@@ -15,14 +15,18 @@ const MAX_DEPTH: u32 = 12;
 #[derive(Default)]
 pub(crate) struct Alignments {
     known: Vec<Option<Align>>,
+    accesses: Vec<Value>,
 }
 
 impl Alignments {
     pub fn run(&mut self, function: &mut Function, context: &Context<'_>) {
         self.reset(function);
-        for value in function.values() {
-            let mut operand =
-                |position: usize| self.of(function, context, function.args(value)[position]);
+        self.accesses.extend(
+            function.values_where(|it| matches!(it.attr, Attr::Access(_) | Attr::Transfer(..))),
+        );
+        for value in self.accesses.drain(..) {
+            let mut search = Search { known: &mut self.known, function, context };
+            let mut operand = |position: usize| search.of(function.args(value)[position], 0);
             let raised = match (function[value].op, function[value].attr) {
                 (op @ (Op::Load | Op::Store | Op::MemSet), Attr::Access(mut access)) => {
                     access.align = access.align.max(operand(usize::from(op == Op::Store)));

@@ -38,7 +38,7 @@ impl<T: Copy + PartialEq> Flow<T> {
     pub fn solve(&mut self, function: &Function, source: impl Fn(Value) -> Option<Fact<T>>) {
         refill(&mut self.facts, function.value_count(), Fact::Unknown);
         self.derived.reset(function.value_count());
-        for pointer in function.values().filter(|&value| function[value].ty.is_pointer()) {
+        for pointer in function.values_where(|it| it.ty.is_pointer()) {
             let fact =
                 if function[pointer].op == Op::Undef { Some(Fact::Open) } else { source(pointer) };
             self.facts[pointer.index()] = fact.unwrap_or(Fact::Open);

@@ -1,6 +1,6 @@
 //! Marks the loads of memory that cannot change while a kernel runs.
 
-use tablewright_ir::{Attr, Effects, Flags, Function, Op, Value};
+use tablewright_ir::{Attr, Effects, Flags, Function, Op, Operation};
 
 use super::Context;
 use super::flow::{Flow, keeps_object};
@@ -12,11 +12,11 @@ pub(crate) struct Invariance {
 
 impl Invariance {
     pub fn run(&mut self, function: &mut Function, context: &Context<'_>) {
-        if !function.values().any(|value| is_unchanging(function, context, value)) {
+        if !function.operations().iter().any(|it| is_unchanging(it, context)) {
             return;
         }
         self.flow.solve(function, |pointer| {
-            let fact = || is_unchanging(function, context, pointer).then_some(()).into();
+            let fact = || is_unchanging(&function[pointer], context).then_some(()).into();
             (!keeps_object(function, pointer)).then(fact)
         });
         for value in function.values() {
@@ -33,8 +33,8 @@ impl Invariance {
 /// Whether a value is the address of a constant variable, or a kernel's `noalias readonly` argument.
 /// The promise of any other function's argument ends when that function returns.
 #[inline]
-fn is_unchanging(function: &Function, context: &Context<'_>, value: Value) -> bool {
-    match (function[value].op, function[value].attr) {
+fn is_unchanging(operation: &Operation, context: &Context<'_>) -> bool {
+    match (operation.op, operation.attr) {
         (Op::Symbol, Attr::Symbol(symbol)) => {
             context.module.variable(symbol).is_some_and(|it| it.constant)
         }

@@ -4,7 +4,7 @@
 //! Later stages see through both, and so may the assembler. The pass follows inlining and promotion,
 //! which connect values that calls and memory had kept apart.
 
-use tablewright_ir::{Effects, EntityRef, Flags, Function, Op, Value};
+use tablewright_ir::{Effects, EntityRef, Flags, Function, Op, Operation, Value};
 
 use crate::buffers::refill;
 use crate::lists::Lists;
@@ -34,7 +34,7 @@ struct Walk {
 impl Walk {
     fn start_at_each(&mut self, op: Op, function: &Function) {
         refill(&mut self.is_seen, function.value_count(), false);
-        self.pending.extend(function.values().filter(|&value| function[value].op == op));
+        self.pending.extend(function.values_where(|it| it.op == op));
     }
 
     fn next(&mut self) -> Option<Value> {
@@ -45,8 +45,8 @@ impl Walk {
 
 impl Promises {
     pub fn run(&mut self, function: &mut Function) {
-        let is_barrier = |value| matches!(function[value].op, Op::Freeze | Op::ArithmeticFence);
-        if !function.values().any(is_barrier) {
+        let is_barrier = |it: &Operation| matches!(it.op, Op::Freeze | Op::ArithmeticFence);
+        if !function.operations().iter().any(is_barrier) {
             return;
         }
         self.define_frozen_values(function);
@@ -54,7 +54,7 @@ impl Promises {
     }
 
     pub fn round_at_fences(&mut self, function: &mut Function) {
-        if function.values().any(|value| function[value].op == Op::ArithmeticFence) {
+        if function.has(Op::ArithmeticFence) {
             self.round_before_fences(function);
             self.round_after_fences(function);
         }

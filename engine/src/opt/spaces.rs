@@ -29,8 +29,8 @@ impl SpaceInference {
     pub fn run(&mut self, function: &mut Function, context: &Context<'_>) {
         let spaces = context.model.spaces();
         let Some(flat) = spaces.flat_space().map(Type::pointer) else { return };
-        let is_code = |value| matches!(function[value].attr, Attr::Symbol(it) if context.module.callable(it).is_some());
-        if function.values().all(|value| function[value].ty != flat || is_code(value)) {
+        let is_code = |it: &Operation| matches!(it.attr, Attr::Symbol(it) if context.module.callable(it).is_some());
+        if function.operations().iter().all(|it| it.ty != flat || is_code(it)) {
             return;
         }
         self.flat = flat;

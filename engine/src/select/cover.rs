@@ -10,7 +10,7 @@ use super::{Context, Jumps, Layout, mismatch, registers};
 use crate::Matched;
 use crate::buffers::refill;
 use crate::machine::Operand;
-use crate::tables::{Opcode, RuleId, Slot, Source};
+use crate::tables::{Opcode, RuleId, Source};
 
 /// One piece of the machine code to come.
 #[derive(Clone, Copy)]
@@ -30,22 +30,24 @@ pub(super) enum Tile {
 pub(super) struct Match {
     pub root: Value,
     pub rule: RuleId,
-    /// Where its inputs start in [`Cover::inputs`].
-    pub first_input: u32,
+    /// Where the operands of its instructions start among the machine function's. Those that are to
+    /// be registers do not have them yet.
+    pub first_operand: u32,
 }
 
-/// What one of a rule's [matched](Source::is_matched) sources stands for.
+/// How an instruction takes a matched value. What it cannot take as it stands goes in a register.
 #[derive(Clone, Copy)]
-pub(super) enum Input {
-    Register(Value),
-    Fixed(Operand),
+enum Form {
+    Register,
+    RegisterOrImmediate,
+    Direct,
 }
 
 #[derive(Default)]
 pub(super) struct Cover {
     /// The tiles, last first.
     pub tiles: Vec<Tile>,
-    pub inputs: Vec<Input>,
+
     /// For each block in order, the `br` that ends it, unless it falls through or has none.
     jumps: Vec<Option<Value>>,
     /// Whether each value is wanted in a register.
@@ -72,10 +74,16 @@ impl Cover {
         }
     }
 
-    pub(super) fn choose_rules(&mut self, context: Context<'_>, order: &[Block]) -> Result<()> {
+    /// Appends the rules' operands to `operands`, where their instructions will have them.
+    pub(super) fn choose_rules(
+        &mut self,
+        context: Context<'_>,
+        order: &[Block],
+        operands: &mut Vec<Operand>,
+    ) -> Result<()> {
         let function = context.function;
         self.tiles.clear();
-        self.inputs.clear();
+
         refill(&mut self.is_wanted, function.value_count(), false);
         // A value that goes round a loop is met before the phi that wants it.
         for &phi in &context.liveness.phis {
@@ -86,11 +94,11 @@ impl Cover {
         for (position, &block) in order.iter().enumerate().rev() {
             self.tiles.push(Tile::EndOfBlock(block));
             if let Some(jump) = self.jumps[position] {
-                unmatched = self.add_rule(&context, jump).err().or(unmatched);
+                unmatched = self.add_rule(&context, jump, operands).err().or(unmatched);
             }
             let mut next = function.last(block);
             while let Some(inst) = next {
-                unmatched = self.add_tile(&context, inst).err().or(unmatched);
+                unmatched = self.add_tile(&context, inst, operands).err().or(unmatched);
                 if function[inst].op.is_terminator() {
                     self.tiles.push(Tile::Terminator(block));
                 }
@@ -103,10 +111,14 @@ impl Cover {
 
     /// Fails with the instruction if no rule selects it.
     #[inline]
-    fn add_tile(&mut self, context: &Context<'_>, inst: Value) -> Result<(), Value> {
+    fn add_tile(
+        &mut self,
+        context: &Context<'_>,
+        inst: Value,
+        operands: &mut Vec<Operand>,
+    ) -> Result<(), Value> {
         let operation = &context.function[inst];
         match operation.op {
-            _ if !context.liveness.is_live(inst) => {}
             Op::Br | Op::Result => {}
             _ if !self.is_wanted[inst.index()]
                 && !is_observable(context.unit.module, operation) => {}
@@ -125,14 +137,19 @@ impl Cover {
                 args.iter().for_each(|&arg| self.want(context.function, arg));
                 self.tiles.push(Tile::Copy(inst));
             }
-            _ => self.add_rule(context, inst)?,
+            _ => self.add_rule(context, inst, operands)?,
         }
         Ok(())
     }
 
     #[inline]
-    fn add_rule(&mut self, context: &Context<'_>, root: Value) -> Result<(), Value> {
-        let found = self.match_rule(context, root).ok_or(root)?;
+    fn add_rule(
+        &mut self,
+        context: &Context<'_>,
+        root: Value,
+        operands: &mut Vec<Operand>,
+    ) -> Result<(), Value> {
+        let found = self.match_rule(context, root, operands).ok_or(root)?;
         self.tiles.push(Tile::Rule(found));
         Ok(())
     }
@@ -141,67 +158,66 @@ impl Cover {
         self.matcher.find(context, root).is_some()
     }
 
-    /// Finds the best rule for `root`, and records its inputs.
-    pub(super) fn match_rule(&mut self, context: &Context<'_>, root: Value) -> Option<Match> {
+    /// Finds the best rule for `root`, and appends the operands of its instructions, or the one that
+    /// it forwards.
+    pub(super) fn match_rule(
+        &mut self,
+        context: &Context<'_>,
+        root: Value,
+        operands: &mut Vec<Operand>,
+    ) -> Option<Match> {
         let id = self.matcher.find(context, root)?;
         let rule = &context.tables.rules[id.0 as usize];
-        let first_input = self.inputs.len() as u32;
+        let first_operand = operands.len() as u32;
         for emit in &context.tables[rule.emits] {
-            for source in context.tables[emit.uses].iter().filter(|it| it.is_matched()) {
-                self.add_input(context, source, emit.opcode);
-            }
+            (0..emit.defs.len()).for_each(|_| operands.push(Operand::Undef));
+            let uses = context.tables[emit.uses].iter();
+            operands.extend(uses.map(|source| self.operand(context, source, emit.opcode)));
         }
         if let Some(slot) = rule.forwards {
-            self.add_input(context, &Source::Register(slot), Opcode::COPY);
+            operands.push(self.operand(context, &Source::Register(slot), Opcode::COPY));
         }
-        Some(Match { root, rule: id, first_input })
+        Some(Match { root, rule: id, first_operand })
     }
 
-    #[inline]
-    fn add_input(&mut self, context: &Context<'_>, source: &Source, user: Opcode) {
+    #[inline(always)]
+    fn operand(&mut self, context: &Context<'_>, source: &Source, user: Opcode) -> Operand {
         let function = context.function;
-        let mut input = self.input(context, source);
-        if let Input::Register(value) = input {
-            if user == Opcode::REG_SEQUENCE && function[value].op == Op::Undef {
-                input = Input::Fixed(Operand::Undef);
-            }
-            self.want(function, value);
-        }
-        self.inputs.push(input);
-    }
-
-    #[inline]
-    fn input(&self, context: &Context<'_>, source: &Source) -> Input {
-        let (function, value) = (context.function, |slot| self.matcher.value(slot));
-        match *source {
-            Source::Register(slot) => self.slot_input(function, slot, |_, _| None),
-            Source::RegisterOrImmediate(slot) => self.slot_input(function, slot, number),
-            Source::Direct(slot) => self.slot_input(function, slot, direct),
+        let (slot, form) = match *source {
+            Source::Register(slot) => (slot, Form::Register),
+            Source::RegisterOrImmediate(slot) => (slot, Form::RegisterOrImmediate),
+            Source::Direct(slot) => (slot, Form::Direct),
             Source::Cond(slot) => {
-                Input::Fixed(function[value(slot)].cond().map_or(Operand::Undef, Operand::Cond))
+                return function[self.matcher.value(slot)]
+                    .cond()
+                    .map_or(Operand::Undef, Operand::Cond);
             }
             Source::Transform(slot, hook) => {
-                Input::Fixed(context.target.transform(hook, context.node(value(slot))))
+                return context.target.transform(hook, context.node(self.matcher.value(slot)));
             }
-            _ => unreachable!("the rule itself says what the others are"),
-        }
-    }
-
-    /// A slot's contents: as they stand if `as_operand` has a form for them, else in a register.
-    #[inline]
-    fn slot_input(
-        &self,
-        function: &Function,
-        slot: Slot,
-        as_operand: impl Fn(&Function, Value) -> Option<Operand>,
-    ) -> Input {
-        let (value, operand) = match self.matcher.complex_operand(slot) {
-            None => (self.matcher.value(slot), as_operand(function, self.matcher.value(slot))),
-            Some(Matched::Register(value)) => (value, None),
-            Some(Matched::RegisterOrImmediate(value)) => (value, number(function, value)),
-            Some(Matched::Fixed(operand)) => return Input::Fixed(operand),
+            Source::Temporary(number) => return Operand::Temporary(number),
+            Source::Int(int) => return Operand::Int(int),
+            Source::FixedCond(cond) => return Operand::Cond(cond),
+            Source::Physical(register) => return Operand::Physical(register),
+            Source::SubReg(index) => return Operand::SubReg(index),
         };
-        operand.map_or(Input::Register(value), Input::Fixed)
+        let (value, form) = match self.matcher.complex_operand(slot) {
+            None => (self.matcher.value(slot), form),
+            Some(Matched::Register(value)) => (value, Form::Register),
+            Some(Matched::RegisterOrImmediate(value)) => (value, Form::RegisterOrImmediate),
+            Some(Matched::Fixed(operand)) => return operand,
+        };
+        match (form, function[value].op) {
+            (Form::RegisterOrImmediate, _) if let Some(operand) = number(function, value) => {
+                operand
+            }
+            (Form::Direct, _) if let Some(operand) = direct(function, value) => operand,
+            (_, Op::Undef) if user == Opcode::REG_SEQUENCE => Operand::Undef,
+            _ => {
+                self.want(function, value);
+                Operand::OfValue(value)
+            }
+        }
     }
 
     #[inline]
@@ -215,7 +231,10 @@ impl Cover {
 /// A constant of at most 64 bits, as an immediate.
 #[inline]
 pub(super) fn number(function: &Function, value: Value) -> Option<Operand> {
-    let (bits, ty) = (function.bits(value)?, function[value].ty);
+    function.bits(value).and_then(|bits| immediate(function[value].ty, bits))
+}
+
+fn immediate(ty: Type, bits: u128) -> Option<Operand> {
     match ty.kind() {
         TypeKind::Int(1) => Some(Operand::Int(bits as i64)),
         TypeKind::Int(_) => ty.signed(bits).try_into().ok().map(Operand::Int),

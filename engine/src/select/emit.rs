@@ -3,24 +3,30 @@
 use smallvec::SmallVec;
 use tablewright_ir::{Attr, Block, EntityRef, Error, Function, Line, Op, Operation, Result, Value};
 
-use super::cover::{Cover, Input, Match, Tile};
+use super::cover::{Cover, Match, Tile};
 use super::{Context, Observer, mismatch, phis};
 use crate::buffers::refill;
-use crate::machine::{Exit, MachineFunction, Marks, Operand, Printer, VirtReg};
-use crate::tables::{ClassId, Dest, Emit, InstFlags, Opcode, PhysReg, Rule, Source, Tables};
+use crate::machine::{Exit, MachineFunction, MachineInst, Marks, Operand, Printer, VirtReg};
+use crate::tables::{ClassId, Dest, Emit, InstFlags, Opcode, PhysReg, Source, Tables};
 
 /// The register that holds a value.
 #[derive(Clone, Copy)]
 struct Home {
     register: VirtReg,
-    /// The position of the last block in which it does. A constant's lasts for one block.
+    /// The position of the first block in which it no longer does. A constant's lasts for one block.
     until: u32,
+}
+
+impl Home {
+    fn none() -> Self {
+        Self { register: VirtReg::new(0), until: 0 }
+    }
 }
 
 #[derive(Default)]
 pub(super) struct Buffers {
-    homes: Vec<Option<Home>>,
-    /// The operands of the instructions being put together. A constant's go above its user's.
+    homes: Vec<Home>,
+    /// The operands of the phi or the inline assembly that is being put together.
     pub operands: Vec<Operand>,
     temporaries: Vec<VirtReg>,
     /// The physical registers that have been given values for the next call or return.
@@ -50,7 +56,7 @@ impl<'a, 'o> Emitter<'a, 'o> {
         code: &'a mut MachineFunction,
         observer: Observer<'o>,
     ) -> Self {
-        refill(&mut buffers.homes, context.function.value_count(), None);
+        refill(&mut buffers.homes, context.function.value_count(), Home::none());
         buffers.operands.clear();
         buffers.temporaries.clear();
         buffers.written.clear();
@@ -102,49 +108,57 @@ impl<'a, 'o> Emitter<'a, 'o> {
     }
 
     fn apply(&mut self, found: Match) -> Result<()> {
-        let rule = &self.context.tables.rules[found.rule.0 as usize];
-        let emits = &self.context.tables[rule.emits];
+        let tables = self.context.tables;
+        let rule = &tables.rules[found.rule.0 as usize];
+        let emits = &tables[rule.emits];
         let first_temporary = self.buffers.temporaries.len();
-        let mut next_input = found.first_input as usize;
-        if passes_physical_values(self.context.tables, rule) {
-            self.prepare_inputs(rule, next_input)?;
+        let mut next_operand = found.first_operand as usize;
+        if emits.len() > 1 && passes_physical_values(tables, emits) {
+            self.prepare_inputs(emits, next_operand)?;
         }
         let op = self.context.function[found.root].op;
         let mut marks = Marks::STARTS_RULE;
         marks.set(Marks::OF_NODE, op == Op::Node);
         if self.current_constant.is_some() {
-            let is_alone = emits.iter().all(|it| !reads_physical(self.context.tables, it));
-            marks.set(Marks::CONSTANT, is_alone);
+            marks.set(Marks::CONSTANT, emits.iter().all(|it| !reads_physical(tables, it)));
         }
         for emit in emits {
-            self.instruction(emit, found.root, &mut next_input, first_temporary)?;
-            let position = self.code.insts.len() - 1;
-            self.code.insts[position].marks = marks;
+            let mut inst = self.instruction(emit, found.root, next_operand, first_temporary)?;
+            next_operand = inst.operand_range().end;
+            inst.marks = marks;
             marks -= Marks::STARTS_RULE;
-            if emits.len() > 1 && makes_constant(self.context.tables, emit) {
-                self.code.insts[position].marks |= Marks::CONSTANT;
+            if emits.len() > 1 && makes_constant(tables, emit) {
+                inst.marks |= Marks::CONSTANT;
             }
             if op.is_terminator() {
-                self.ending.get_or_insert(position);
+                self.ending.get_or_insert(self.code.insts.len());
             }
+            self.code.keep(inst);
             if self.observer.trace.is_some() {
                 self.trace(rule.pattern);
             }
         }
-        if matches!(op, Op::Enter | Op::TailCall | Op::Ret) && self.context.tables.cpu.is_some() {
+        if matches!(op, Op::Enter | Op::TailCall | Op::Ret) && tables.cpu.is_some() {
             self.pass_registers(op);
         }
         if rule.forwards.is_some() {
-            let register = match self.input(next_input)? {
-                Operand::Virtual(register) => register,
-                other => self.copy(other, self.class_of(found.root)?),
-            };
-            self.define(found.root, register);
+            self.forward(found.root, self.code.operands[next_operand])?;
         }
         self.buffers.temporaries.truncate(first_temporary);
         if let Some(uses) = &mut self.observer.pattern_uses {
             uses[rule.pattern as usize] += 1;
         }
+        Ok(())
+    }
+
+    /// Gives a value that needs no instruction the register of an operand.
+    #[inline(never)]
+    fn forward(&mut self, root: Value, operand: Operand) -> Result<()> {
+        let register = match operand {
+            Operand::OfValue(value) => self.register(value)?,
+            _ => self.copy(operand, self.class_of(root)?),
+        };
+        self.define(root, register);
         Ok(())
     }
 
@@ -157,7 +171,7 @@ impl<'a, 'o> Emitter<'a, 'o> {
         for (_, from) in function.incoming(phi) {
             self.buffers.operands.extend([Operand::Undef, Operand::Block(from)]);
         }
-        self.finish_instruction(Opcode::PHI, 0);
+        self.finish_instruction(Opcode::PHI);
         self.buffers.phis.defer(phi, self.code.insts[self.code.insts.len() - 1]);
         Ok(())
     }
@@ -187,84 +201,53 @@ impl<'a, 'o> Emitter<'a, 'o> {
     }
 
     /// Puts a rule's constants in registers before the first of its instructions.
-    fn prepare_inputs(&mut self, rule: &Rule, first_input: usize) -> Result<()> {
-        let tables = self.context.tables;
-        let sources = tables[rule.emits].iter().flat_map(|emit| &tables[emit.uses]);
-        let count = sources.filter(|source| source.is_matched()).count();
-        for input in first_input..first_input + count {
-            if let Input::Register(value) = self.cover.inputs[input] {
+    #[inline(never)]
+    fn prepare_inputs(&mut self, emits: &[Emit], first_operand: usize) -> Result<()> {
+        let count: usize = emits.iter().map(|emit| emit.defs.len() + emit.uses.len()).sum();
+        for position in first_operand..first_operand + count {
+            if let Operand::OfValue(value) = self.code.operands[position] {
                 self.register(value)?;
             }
         }
         Ok(())
     }
 
+    /// Gives registers to the operands that the cover left for an instruction, from `first` on.
     #[inline]
     fn instruction(
         &mut self,
         emit: &Emit,
         root: Value,
-        next_input: &mut usize,
+        first: usize,
         first_temporary: usize,
-    ) -> Result<()> {
+    ) -> Result<MachineInst> {
         let info = self.context.tables.instruction(emit.opcode);
         let kinds = info.operands();
         let class_at = |index: usize| kinds.get(index).and_then(|operand| operand.class);
-        let base = self.buffers.operands.len();
         let defs = &self.context.tables[emit.defs];
-        defs.iter().for_each(|_| self.buffers.operands.push(Operand::Undef));
-        for (position, source) in (defs.len()..).zip(&self.context.tables[emit.uses]) {
-            let mut operand = self.operand(source, next_input, first_temporary)?;
-            if let Operand::Virtual(register) = operand
-                && let Some(class) = class_at(position)
-            {
-                operand = self.in_class(register, class).into();
-            }
-            self.buffers.operands.push(operand);
+        let count = defs.len() + emit.uses.len();
+        for index in defs.len()..count {
+            let register = match self.code.operands[first + index] {
+                Operand::OfValue(value) => self.register(value)?,
+                Operand::Temporary(number) => {
+                    self.buffers.temporaries[first_temporary + usize::from(number)]
+                }
+                _ => continue,
+            };
+            let register = class_at(index).map_or(register, |class| self.in_class(register, class));
+            self.code.operands[first + index] = register.into();
         }
         for (index, &dest) in defs.iter().enumerate() {
-            self.buffers.operands[base + index] = self.destination(dest, root, class_at(index))?;
+            self.code.operands[first + index] = self.destination(dest, root, class_at(index))?;
         }
         self.flags_seen |= info.flags;
-        self.finish_instruction(emit.opcode, base);
-        Ok(())
+        Ok(MachineInst::new(emit.opcode, self.line, first..first + count))
     }
 
-    /// Emits an instruction whose operands are those from `base` on.
-    #[inline]
-    pub(super) fn finish_instruction(&mut self, opcode: Opcode, base: usize) {
-        self.code.emit(opcode, self.line, &self.buffers.operands[base..]);
-        self.buffers.operands.truncate(base);
-    }
-
-    #[inline]
-    fn operand(
-        &mut self,
-        source: &Source,
-        next_input: &mut usize,
-        first_temporary: usize,
-    ) -> Result<Operand> {
-        Ok(match *source {
-            Source::Temporary(n) => {
-                self.buffers.temporaries[first_temporary + usize::from(n)].into()
-            }
-            Source::Int(int) => Operand::Int(int),
-            Source::FixedCond(cond) => Operand::Cond(cond),
-            Source::Physical(register) => Operand::Physical(register),
-            Source::SubReg(index) => Operand::SubReg(index),
-            _ => {
-                *next_input += 1;
-                self.input(*next_input - 1)?
-            }
-        })
-    }
-
-    #[inline]
-    fn input(&mut self, number: usize) -> Result<Operand> {
-        Ok(match self.cover.inputs[number] {
-            Input::Register(value) => self.register(value)?.into(),
-            Input::Fixed(operand) => operand,
-        })
+    /// Emits an instruction whose operands have been put together.
+    pub(super) fn finish_instruction(&mut self, opcode: Opcode) {
+        self.code.emit(opcode, self.line, &self.buffers.operands);
+        self.buffers.operands.clear();
     }
 
     #[inline]
@@ -289,18 +272,21 @@ impl<'a, 'o> Emitter<'a, 'o> {
 
     #[inline]
     pub(super) fn define(&mut self, value: Value, register: VirtReg) {
-        self.buffers.homes[value.index()] = Some(Home { register, until: u32::MAX });
+        self.buffers.homes[value.index()] = Home { register, until: u32::MAX };
     }
 
     /// The register that holds a value here.
     #[inline]
     pub(super) fn register(&mut self, value: Value) -> Result<VirtReg> {
-        match self.buffers.homes[value.index()] {
-            Some(home) if home.until >= self.code.blocks.len() as u32 => Ok(home.register),
-            _ => self.select_constant(value),
+        let Home { register, until } = self.buffers.homes[value.index()];
+        if until as usize > self.code.blocks.len() {
+            Ok(register)
+        } else {
+            self.select_constant(value)
         }
     }
 
+    #[inline(never)]
     fn select_constant(&mut self, constant: Value) -> Result<VirtReg> {
         let function = self.context.function;
         let is_leaf = function.block_of(constant).is_none() && function.args(constant).is_empty();
@@ -308,8 +294,8 @@ impl<'a, 'o> Emitter<'a, 'o> {
         if !is_leaf || self.current_constant.replace(constant).is_some() {
             return Err(self.undefined(constant));
         }
-        self.buffers.homes[constant.index()] = None;
-        match self.cover.match_rule(&self.context, constant) {
+
+        match self.cover.match_rule(&self.context, constant, &mut self.code.operands) {
             Some(found) => self.apply(found)?,
             None if function[constant].op == Op::Undef => {
                 let register = self.code.new_register(self.class_of(constant)?);
@@ -322,10 +308,11 @@ impl<'a, 'o> Emitter<'a, 'o> {
             None => return Err(mismatch::explain(&self.context, constant, self.line)),
         }
         self.current_constant = None;
-        let Some(home) = &mut self.buffers.homes[constant.index()] else {
+        let home = &mut self.buffers.homes[constant.index()];
+        if home.until != u32::MAX {
             return Err(self.undefined(constant));
-        };
-        home.until = self.code.blocks.len() as u32;
+        }
+        home.until = self.code.blocks.len() as u32 + 1;
         Ok(home.register)
     }
 
@@ -338,7 +325,7 @@ impl<'a, 'o> Emitter<'a, 'o> {
     /// The register, narrowed to `class` if it can be, or else a copy.
     #[inline]
     pub(super) fn in_class(&mut self, register: VirtReg, class: ClassId) -> VirtReg {
-        if self.code.constrain(register, class) {
+        if self.code.classes[register] == class || self.code.constrain(register, class) {
             register
         } else {
             self.copy(register.into(), class)
@@ -383,8 +370,8 @@ fn exit_of(function: &Function, block: Block) -> Exit {
 
 /// Whether an instruction of the rule may leave something for a later one other than in a temporary.
 #[inline]
-fn passes_physical_values(tables: &'static Tables, rule: &Rule) -> bool {
-    let [earlier @ .., _] = &tables[rule.emits] else { return false };
+fn passes_physical_values(tables: &'static Tables, emits: &[Emit]) -> bool {
+    let [earlier @ .., _] = emits else { return false };
     earlier.iter().any(|emit| {
         matches!(tables[emit.defs], [] | [Dest::Physical(_)])
             || !tables.instruction(emit.opcode).implicit_defs().is_empty()

@@ -42,7 +42,7 @@ impl Emitter<'_, '_> {
         let clobbered = clobbers.iter().filter_map(|codes| codes.register(tables));
         self.buffers.operands.extend(clobbered.map(Operand::Clobbered));
         let outputs = SmallVec::<[_; 8]>::from_slice(&self.buffers.operands[..results.len()]);
-        self.finish_instruction(Opcode::INLINEASM, 0);
+        self.finish_instruction(Opcode::INLINEASM);
         if results.iter().any(|codes| codes.is_early_clobber()) {
             self.mark_last(Marks::EARLY_CLOBBER);
         }

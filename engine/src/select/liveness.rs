@@ -60,11 +60,6 @@ impl Liveness {
         }
     }
 
-    #[inline]
-    pub(super) fn is_live(&self, value: Value) -> bool {
-        self.is_live[value.index()]
-    }
-
     /// Whether an observable instruction lies between two instructions of one block.
     pub(super) fn has_effect_between(&self, earlier: Value, later: Value) -> bool {
         self.epochs[earlier.index()] != self.epochs[later.index()]

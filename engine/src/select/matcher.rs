@@ -51,7 +51,7 @@ impl<'a> Context<'a> {
     }
 
     /// Where the matcher starts for a value.
-    #[inline]
+    #[inline(always)]
     pub(super) fn start(&self, value: Value) -> Option<usize> {
         let ty = self.root_type(value);
         let start =
@@ -67,7 +67,7 @@ impl<'a> Context<'a> {
 
 impl Matcher {
     /// The first rule that applies to `root`.
-    #[inline]
+    #[inline(never)]
     pub(super) fn find(&mut self, context: &Context<'_>, root: Value) -> Option<RuleId> {
         let mut position = context.start(root)?;
         self.begin(root);
@@ -103,16 +103,18 @@ impl Matcher {
         (self.parent(slot).is_none() && slot != ROOT).then(|| self.complex[usize::from(slot.0)])
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn passes(&mut self, context: &Context<'_>, step: &Step) -> bool {
         let function = context.function;
         match *step {
-            Step::Operand(of, index, into) => {
-                let Some(&arg) = function.args(self.value(of)).get(usize::from(index)) else {
+            Step::Operands(of, count, first) => {
+                let Some(args) = function.args(self.value(of)).get(..count.into()) else {
                     return false;
                 };
-                self.values[usize::from(into.0)] = arg;
-                self.parents[usize::from(into.0)] = Some(of);
+                for (slot, &arg) in (usize::from(first.0)..).zip(args) {
+                    self.values[slot] = arg;
+                    self.parents[slot] = Some(of);
+                }
                 true
             }
             Step::Op(slot, op) => function[self.value(slot)].op == op && self.folds(context, slot),
@@ -164,6 +166,7 @@ impl Matcher {
             && !context.liveness.has_effect_between(load, self.value(ROOT))
     }
 
+    #[inline(never)]
     fn fits(
         &mut self,
         context: &Context<'_>,

@@ -84,7 +84,7 @@ fn keeps_shape(context: &Context<'_>, matcher: &Matcher, step: Step) -> bool {
 }
 
 fn is_test(step: &Step) -> bool {
-    !matches!(step, Step::Operand(..))
+    !matches!(step, Step::Operands(..))
 }
 
 struct Failure<'a> {
@@ -104,7 +104,8 @@ impl Failure<'_> {
                 let found = context.ty(matcher.value(slot));
                 format!("needs {} to be {ty}, not {found}", self.place(slot))
             }
-            Step::Operand(slot, index, _) => {
+            Step::Operands(slot, ..) => {
+                let index = context.function.args(matcher.value(slot)).len();
                 format!("needs {} to have an operand {index}", self.place(slot))
             }
             Step::OperandCount(slot, count) => {
@@ -160,7 +161,9 @@ impl Failure<'_> {
     /// Names a slot by the way to it from the root.
     fn place(&self, slot: Slot) -> String {
         let filled_by = self.steps.iter().find_map(|step| match *step {
-            Step::Operand(of, index, into) if into == slot => Some((of, index)),
+            Step::Operands(of, count, first) => {
+                Some((of, slot.0.checked_sub(first.0).filter(|&index| index < count)?))
+            }
             _ => None,
         });
         match filled_by {

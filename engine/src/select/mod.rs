@@ -80,6 +80,11 @@ impl Selector {
         Self { roots, liveness, indexed, cover, buffers }
     }
 
+    /// Makes room for a function of this many values.
+    pub(crate) fn reserve(&mut self, values: usize) {
+        self.cover.tiles.reserve(values);
+    }
+
     /// Fills `code`, which is empty but for its structure.
     pub(crate) fn run(
         &mut self,
@@ -103,7 +108,7 @@ impl Selector {
         }
         let (roots, liveness) = (&self.roots[..], &self.liveness);
         let context = Context { unit, function, target, tables, roots, predicates, liveness };
-        self.cover.choose_rules(context, layout.order)?;
+        self.cover.choose_rules(context, layout.order, &mut code.operands)?;
         code.slots.extend(function.slots.values().copied());
         let has_pseudos =
             emit::Emitter::new(context, &mut self.cover, &mut self.buffers, code, observer)

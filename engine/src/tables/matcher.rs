@@ -89,8 +89,8 @@ impl Entry {
 /// One thing that the matcher does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Step {
-    /// Puts an operand of the first slot's value, by its position, in the second slot.
-    Operand(Slot, u8, Slot),
+    /// Puts this many operands of the first slot's value in as many slots, from the second on.
+    Operands(Slot, u8, Slot),
     /// The value has this operation, and may be folded into the root.
     Op(Slot, Op),
     /// The value is this node of the target's, and may be folded into the root.
@@ -262,13 +262,4 @@ pub enum Source {
     Physical(PhysReg),
     /// A sub-register index.
     SubReg(SubRegIndex),
-}
-
-impl Source {
-    /// Whether it depends on what the rule has matched.
-    #[inline]
-    pub(crate) fn is_matched(&self) -> bool {
-        use Source::*;
-        matches!(self, Register(_) | RegisterOrImmediate(_) | Direct(_) | Cond(_) | Transform(..))
-    }
 }

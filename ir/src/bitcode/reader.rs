@@ -34,7 +34,7 @@ impl<'a> Reader<'a> {
             outline,
             bytes,
             symbols: Symbols::new(outline, draft, Budget::new(bytes.len())),
-            body: BodyDraft::new(),
+            body: BodyDraft::default(),
             functions: BodyReader::new(outline, Stream::new(bytes, &outline.abbreviations)),
         }
     }

@@ -40,8 +40,8 @@ pub struct BodyDraft {
     verifier: Verifier,
 }
 
-impl BodyDraft {
-    pub fn new() -> Self {
+impl Default for BodyDraft {
+    fn default() -> Self {
         Self {
             function: Function::default(),
             block: Block::ENTRY,
@@ -56,8 +56,10 @@ impl BodyDraft {
             verifier: Verifier::default(),
         }
     }
+}
 
-    /// Forgets the last function or initializer.
+impl BodyDraft {
+    /// Forgets the last function or initializer, even one that was left in the middle of a phi.
     pub fn start(&mut self, line: Line) {
         self.function.clear();
         self.function.current_line = line;
@@ -66,6 +68,7 @@ impl BodyDraft {
         self.locations.clear();
         self.copies.clear();
         self.large_scalars = 0;
+        self.phi_count += 1;
     }
 
     /// Checks that a function with this signature can have a body.
@@ -233,8 +236,6 @@ impl BodyDraft {
 
     /// Gives up the body because of something on the current line.
     pub fn abandon(&mut self, module: &mut Module, refusal: Refusal) {
-        // The phi that was being gathered, if any, must not lend its entries to the next.
-        self.phi_count += 1;
         let construct = refusal.record_in(module);
         set_body(module, self.symbol, stub(&self.function, construct, self.function.current_line));
     }

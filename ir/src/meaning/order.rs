@@ -45,8 +45,8 @@ pub fn sort(module: &mut Module, facts: &Symbols) -> Renumbering {
         let Definition::Function(callable) = &mut symbol.definition else { continue };
         renumber(&mut callable.signature);
         let Some(body) = &mut callable.body else { continue };
-        for value in body.values() {
-            if let Attr::Signature(signature) = &mut body[value].attr {
+        for operation in body.operations_mut() {
+            if let Attr::Signature(signature) = &mut operation.attr {
                 renumber(signature);
             }
         }
@@ -74,17 +74,30 @@ fn move_symbols(module: &mut Module, facts: &Symbols) -> Renumbering {
         (rank, id)
     });
     let mut order: Vec<_> = ranked.collect();
-    let is_sorted = order.is_sorted();
+
     order.sort_unstable();
     let mut numbers = SecondaryMap::with_default(SymbolId::new(0));
     numbers.resize(order.len());
     for (new, &(_, old)) in order.iter().enumerate() {
         numbers[old] = SymbolId::new(new);
     }
-    if !is_sorted {
-        let symbols = std::mem::take(&mut module.symbols);
-        let mut unmoved: Vec<_> = symbols.into_iter().map(|(_, symbol)| Some(symbol)).collect();
-        module.symbols = order.iter().filter_map(|(_, old)| unmoved[old.index()].take()).collect();
-    }
+    permute(
+        module.symbols.values_mut().into_slice(),
+        order.iter().map(|(_, old)| old.index()).collect(),
+    );
     Renumbering(numbers)
+}
+
+/// Gives each place the item that was at its source, without a second copy of the items.
+fn permute<T>(items: &mut [T], mut sources: Vec<usize>) {
+    for start in 0..items.len() {
+        let mut place = start;
+        while let source = std::mem::replace(&mut sources[place], place)
+            && source != start
+            && source != place
+        {
+            items.swap(place, source);
+            place = source;
+        }
+    }
 }

@@ -129,12 +129,30 @@ pub fn of_parameter<'a>(
     module: &mut Module,
 ) -> Result<ParameterAttributes> {
     let mut sum = ParameterAttributes::default();
-    while matches!(text.peek(), b'a'..=b'z' | b'"')
+    if may_be_attribute(text) {
+        add_those_of_parameter(text, types, module, &mut sum)?;
+    }
+    Ok(sum)
+}
+
+#[inline]
+fn may_be_attribute(text: &Cursor) -> bool {
+    matches!(text.peek(), b'a'..=b'z' | b'"')
+}
+
+#[inline(never)]
+fn add_those_of_parameter<'a>(
+    text: &mut Cursor<'a>,
+    types: &mut TypeReader<'a>,
+    module: &mut Module,
+    sum: &mut ParameterAttributes,
+) -> Result<()> {
+    while may_be_attribute(text)
         && let Some(attribute) = parameter_attribute(text, types, module)?
     {
         sum.add(&module.types, attribute);
     }
-    Ok(sum)
+    Ok(())
 }
 
 fn parameter_attribute<'a>(

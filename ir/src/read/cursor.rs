@@ -116,16 +116,32 @@ impl<'a> Cursor<'a> {
         };
     }
 
-    fn skip_trivia(&mut self, mut at: usize) {
+    /// Passes a word of this length, if a comma follows it, or a space and then what `may_follow`.
+    #[inline]
+    pub fn advance_if(&mut self, length: usize, may_follow: impl Fn(u8) -> bool) -> bool {
+        let at = self.at + length;
+        (self.at, self.next) = match self.text.get(at..) {
+            Some(&[b' ', next, ..]) if !is(next, TRIVIA) && may_follow(next) => (at + 1, next),
+            Some(&[b',', _, ..]) => (at, b','),
+            _ => return false,
+        };
+        true
+    }
+
+    fn skip_trivia(&mut self, at: usize) {
         // Most often, the next instruction is on the next line.
-        if let Some(&[b'\n', b' ', b' ', next, ..]) = self.text.get(at..)
-            && !is(next, TRIVIA)
-        {
-            self.at = at + 3;
-            self.next = next;
-            self.line += 1;
-            return;
+        match self.text.get(at..) {
+            Some(&[b'\n', b' ', b' ', next, ..]) if !is(next, TRIVIA) => {
+                self.at = at + 3;
+                self.next = next;
+                self.line += 1;
+            }
+            _ => self.skip_any_trivia(at),
         }
+    }
+
+    #[inline(never)]
+    fn skip_any_trivia(&mut self, mut at: usize) {
         loop {
             // A comment after a label is far to the right.
             while self.text.get(at..at + 8) == Some(&[b' '; 8]) {
@@ -217,20 +233,28 @@ impl<'a> Cursor<'a> {
     /// The decimal number that starts `skipped` bytes ahead, and where it ends, if it fits 64 bits.
     #[inline]
     pub fn peek_digits(&self, skipped: usize) -> Option<(u64, usize)> {
-        if let Some(window) = self.text.get(self.at + skipped..).and_then(<[u8]>::first_chunk::<6>)
-        {
-            let mut number = 0;
-            for (length, &byte) in window.iter().enumerate() {
-                if !byte.is_ascii_digit() {
-                    return (length > 0 && !is(byte, NAME)).then_some((number, skipped + length));
-                }
-                number = number * 10 + u64::from(byte - b'0');
-            }
-        }
-        self.peek_many_digits(skipped)
+        self.peek_few_digits(skipped).or_else(|| self.peek_many_digits(skipped))
     }
 
+    /// The same, unless the number is long or the text is about to end.
+    #[inline]
+    pub fn peek_few_digits(&self, skipped: usize) -> Option<(u64, usize)> {
+        let window = self.text.get(self.at + skipped..)?.first_chunk::<7>()?;
+        let mut number = 0;
+        for (length, &byte) in window.iter().enumerate() {
+            if !byte.is_ascii_digit() {
+                return (length > 0 && !is(byte, NAME)).then_some((number, skipped + length));
+            }
+            number = number * 10 + u64::from(byte - b'0');
+        }
+        None
+    }
+
+    #[inline(never)]
     fn peek_many_digits(&self, skipped: usize) -> Option<(u64, usize)> {
+        if !self.peek_at(skipped).is_ascii_digit() {
+            return None;
+        }
         let word = self.run_from(self.at + skipped, NAME);
         Some((str::from_utf8(word).ok()?.parse().ok()?, skipped + word.len()))
     }

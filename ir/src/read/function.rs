@@ -12,6 +12,11 @@ use super::{attributes, body, header, types};
 use crate::meaning::{AttributeList, FunctionExtra, FunctionKind, Header, SignatureDraft};
 use crate::{Result, SymbolId};
 
+/// A body gets room as if it were all the rest of the text. Memory costs nothing until it is
+/// touched, and growing it would touch it twice.
+const BYTES_FOR_VALUE: usize = 24;
+const MOST_RESERVED: usize = 1 << 16;
+
 /// Reads one function after another, reusing memory.
 pub struct FunctionReader<'a> {
     locals: Locals<'a>,
@@ -64,6 +69,7 @@ impl<'a> FunctionReader<'a> {
         }
         let brace = *text;
         constants.body.symbol = symbol;
+        constants.body.function.reserve((text.rest().len() / BYTES_FOR_VALUE).min(MOST_RESERVED));
         let mut operands = InstructionOperands::new(constants, &mut self.locals, metadata);
         let outcome = body::read(text, &mut operands, &mut self.signature);
         let Constants { draft, body, .. } = operands.constants;

@@ -60,17 +60,14 @@ impl<'a> Locals<'a> {
     #[inline]
     pub fn binding(&self, text: &mut Cursor<'a>) -> Result<Binding<'a>> {
         let offset = text.offset();
-        let name = match text.peek() {
-            b'%' if let Some((number, length)) = text.peek_digits(1)
-                && number == u64::from(self.next_number) =>
-            {
-                text.advance(length);
-                None
-            }
-            b'%' => Some(text.name()?),
-            _ => None,
-        };
-        Ok(Binding { name, offset })
+        let is_named = text.peek() == b'%' && !self.eat_next_number(text);
+        Ok(Binding { name: if is_named { Some(text.name()?) } else { None }, offset })
+    }
+
+    #[inline(never)]
+    fn eat_next_number(&self, text: &mut Cursor<'a>) -> bool {
+        let next = text.peek_few_digits(1).filter(|&(number, _)| number == self.next_number.into());
+        next.map(|(_, length)| text.advance(length)).is_some()
     }
 
     /// A use of `%name`.
@@ -82,15 +79,18 @@ impl<'a> Locals<'a> {
         function: &mut Function,
         ty: Type,
     ) -> Result<Value> {
-        if let Some((number, length)) = text.peek_digits(1)
-            && let Some(local) = self.numbered.get(number as usize)
-            && let Some(value) = local.value.expand()
-            && function[value].ty == ty
-        {
-            text.advance(length);
-            return Ok(value);
+        match self.known_number(text, function, ty) {
+            Some(value) => Ok(value),
+            None => self.other_value(text, types, function, ty),
         }
-        self.other_value(text, types, function, ty)
+    }
+
+    #[inline(never)]
+    fn known_number(&self, text: &mut Cursor<'a>, function: &Function, ty: Type) -> Option<Value> {
+        let (number, length) = text.peek_few_digits(1)?;
+        let value = self.numbered.get(number as usize)?.value.expand()?;
+        (function[value].ty == ty).then(|| text.advance(length))?;
+        Some(value)
     }
 
     #[inline(never)]
@@ -228,7 +228,7 @@ impl<'a> Locals<'a> {
     /// Once this fails it always does, so a number never changes tables.
     #[cold]
     fn grow(&mut self, number: u32) -> bool {
-        let length = (number as usize).saturating_add(16);
+        let length = (number as usize).saturating_add(64);
         self.room = self.room.saturating_sub(length - self.numbered.len());
         if self.room > 0 {
             self.numbered.resize(length, Local::default());

@@ -40,12 +40,12 @@ use crate::origin::Origins;
 use crate::{DataLayout, Error, Line, Module, Result};
 
 /// Reads and verifies a text whose length is within the limit.
-pub fn read_text(text: &[u8], layout: DataLayout) -> Result<Module> {
+pub fn read_text(text: &[u8], layout: DataLayout, body: &mut BodyDraft) -> Result<Module> {
     check_is_text(text)?;
     let start = Cursor::new(text);
     let reader = ModuleReader {
         draft: ModuleDraft::new(layout, text.len()),
-        body: BodyDraft::new(),
+        body,
         preamble: Preamble::default(),
         types: TypeReader::new(start),
         globals: Globals::default(),
@@ -81,7 +81,7 @@ fn check_is_text(text: &[u8]) -> Result<()> {
 /// Owns the parts of the reader, and hands each entity of a module to the one that reads it.
 struct ModuleReader<'a> {
     draft: ModuleDraft,
-    body: BodyDraft,
+    body: &'a mut BodyDraft,
     preamble: Preamble,
     types: TypeReader<'a>,
     globals: Globals<'a>,

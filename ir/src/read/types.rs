@@ -1,10 +1,14 @@
 //! Types, named and written out.
 
-use rustc_hash::FxHashMap;
+use std::hash::BuildHasher;
+
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::cursor::Cursor;
 use crate::meaning::{Name, types};
 use crate::{AddrSpace, DataLayout, FloatFormat, Module, Result, Shape, Type};
+
+const RECENT_SPELLINGS: usize = 32;
 
 /// Reads types, and keeps those that have names.
 pub struct TypeReader<'a> {
@@ -13,6 +17,9 @@ pub struct TypeReader<'a> {
     definitions: Vec<usize>,
     /// The whole text, until it has been searched for the definitions that come after a use.
     unsearched: Option<Cursor<'a>>,
+    /// How recent arrays, structs and vectors were written, by the hash of their first bytes. A
+    /// text repeats a few of them at every use, and a struct may have hundreds of fields.
+    recent: [Option<(&'a [u8], Type)>; RECENT_SPELLINGS],
 }
 
 /// A named type. It is read when first needed, since it may hold types that are defined later.
@@ -39,12 +46,20 @@ enum Place {
 
 impl<'a> TypeReader<'a> {
     pub fn new(whole_text: Cursor<'a>) -> Self {
-        Self { named: FxHashMap::default(), definitions: Vec::new(), unsearched: Some(whole_text) }
+        Self {
+            named: FxHashMap::default(),
+            definitions: Vec::new(),
+            unsearched: Some(whole_text),
+            recent: [None; RECENT_SPELLINGS],
+        }
     }
 
     #[inline]
     pub fn read(&mut self, text: &mut Cursor<'a>, module: &mut Module) -> Result<Type> {
-        self.any_type(text, module, Place::Elsewhere)
+        match common_type(text) {
+            Some(ty) => Ok(ty),
+            None => self.any_type(text, module, Place::Elsewhere),
+        }
     }
 
     /// Passes `%name = type ...`.
@@ -74,7 +89,7 @@ impl<'a> TypeReader<'a> {
         Ok(())
     }
 
-    #[inline]
+    #[inline(never)]
     fn any_type(
         &mut self,
         text: &mut Cursor<'a>,
@@ -90,11 +105,13 @@ impl<'a> TypeReader<'a> {
             b'd' if text.eat_word("double") => Type::F64,
             _ => self.other_base(text, module, place)?,
         };
-        let may_point_to_it = matches!(text.peek(), b'*' | b'a' | b'(');
-        Ok(if may_point_to_it { typed_pointer(text, module)?.unwrap_or(base) } else { base })
+        Ok(if may_make_pointer(text.peek()) {
+            typed_pointer(text, module)?.unwrap_or(base)
+        } else {
+            base
+        })
     }
 
-    #[inline(never)]
     fn other_base(
         &mut self,
         text: &mut Cursor<'a>,
@@ -105,9 +122,32 @@ impl<'a> TypeReader<'a> {
             b'p' if text.eat_word("ptr") => pointer_type(text, module),
             b'v' if text.eat_word("void") => Ok(Type::VOID),
             b'%' => text.nested(|text| self.named_type(text, module)),
+            b'<' | b'[' | b'{' if place == Place::Elsewhere => self.recent_compound(text, module),
             b'<' | b'[' | b'{' => text.nested(|text| self.compound(text, module, place)),
             _ => rare_type(text, module),
         }
+    }
+
+    /// As [`Self::compound`], which is spared if the same bytes have just been read.
+    fn recent_compound(&mut self, text: &mut Cursor<'a>, module: &mut Module) -> Result<Type> {
+        let start = *text;
+        let way = FxBuildHasher
+            .hash_one(text.rest().first_chunk::<8>().map(|&it| u64::from_le_bytes(it)))
+            as usize
+            % RECENT_SPELLINGS;
+        if let Some((spelling, ty)) = self.recent[way]
+            && text.rest().starts_with(spelling)
+        {
+            text.advance(spelling.len());
+            return Ok(ty);
+        }
+        let ty = text.nested(|text| self.compound(text, module, Place::Elsewhere))?;
+        // It ends with its bracket, so nothing that follows the same bytes can change their meaning.
+        let spelling = start.rest()[..text.offset() - start.offset()].trim_ascii_end();
+        if text.line() == start.line() && !spelling.contains(&b';') {
+            self.recent[way] = Some((spelling, ty));
+        }
+        Ok(ty)
     }
 
     /// An array, a struct or a vector.
@@ -228,6 +268,28 @@ impl<'a> TypeReader<'a> {
         }
         Ok(())
     }
+}
+
+/// One of the few types that most operands have, if it is next and plainly ends there.
+#[inline(never)]
+fn common_type(text: &mut Cursor) -> Option<Type> {
+    let (ty, length) = match text.rest().first_chunk::<6>()? {
+        [b'i', b'3', b'2', ..] => (Type::I32, 3),
+        [b'i', b'6', b'4', ..] => (Type::I64, 3),
+        [b'i', b'1', ..] => (Type::I1, 2),
+        [b'i', b'8', ..] => (Type::I8, 2),
+        [b'p', b't', b'r', ..] => (Type::pointer(AddrSpace(0)), 3),
+        [b'f', b'l', b'o', b'a', b't', _] => (Type::F32, 5),
+        b"double" => (Type::F64, 6),
+        _ => return None,
+    };
+    text.advance_if(length, |next| !may_make_pointer(next)).then_some(ty)
+}
+
+/// Whether this byte after a type may start `*`, `addrspace` or the parameters of a function.
+#[inline]
+fn may_make_pointer(next: u8) -> bool {
+    matches!(next, b'*' | b'a' | b'(')
 }
 
 /// An `addrspace(N)` that is not part of a type, if one is next.

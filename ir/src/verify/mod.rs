@@ -95,7 +95,11 @@ impl Verifier {
             self.dominators.compute(&self.cfg);
         }
         self.seen.clear();
-        self.seen.resize(function.value_count(), false);
+        self.seen.extend(function.operations().iter().map(types::is_sound_number));
+        for block in function.blocks() {
+            self.seen[function.label(block).index()] =
+                function[function.label(block)].op == Op::Label;
+        }
         self.expected_by.clear();
         self.expected_by.resize(function.block_count(), None);
         self.unreachable_edges = FxHashSet::default();
@@ -160,8 +164,9 @@ impl Verifier {
             } else {
                 for &operand in function.args(inst) {
                     match function.block_of(operand) {
-                        Some(home) if home == block && self.seen[operand.index()] => {}
                         None if self.seen[operand.index()] => {}
+                        Some(home) if home == block && self.seen[operand.index()] => {}
+                        Some(home) if home != block && self.dominators.dominates(home, block) => {}
                         Some(_) if !is_reachable => {}
                         _ => {
                             self.check_use(module, function, Use { inst, operand, block }, rules)?

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use tablewright_ir::{Attr, Line, Op, Verifier, target_triple, verify};
+use tablewright_ir::{Attr, DataLayout, Line, Op, Reader, Verifier, target_triple, verify};
 
 use crate::{VALID, invalid_modules, mutant, read};
 
@@ -25,6 +25,25 @@ fn errors() {
         writeln!(report, "{error}\n    {line}\n    {:>column$}", "^").unwrap();
     }
     insta::assert_snapshot!(report);
+}
+
+#[test]
+fn a_reader_is_as_good_as_new_wherever_its_last_text_ended() {
+    let mut reader = Reader::new();
+    let mut random = fastrand::Rng::with_seed(1);
+    let in_a_phi = "define i32 @f() {\n br label %1\n1:\n %2 = phi i32 [ 7, %0 ], [";
+    for &(name, text) in VALID {
+        let clean = read(text).unwrap().to_string();
+        let starts = (0..20).map(|_| &text.as_bytes()[..random.usize(..text.len())]);
+        for start in starts.chain([in_a_phi.as_bytes()]) {
+            assert_eq!(reader.read(start, DataLayout::new(64)).err(), read(start).err());
+            assert_eq!(
+                reader.read(text, DataLayout::new(64)).unwrap().to_string(),
+                clean,
+                "{name}"
+            );
+        }
+    }
 }
 
 #[test]

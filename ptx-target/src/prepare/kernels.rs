@@ -1,7 +1,7 @@
 //! Only the host can call a PTX kernel, and by one name. Any other use gets a copy of it.
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use tablewright_engine::ir::{Convention, Definition, Error, LaunchBounds, Linkage, Module};
+use tablewright_engine::ir::{Convention, Definition, Error, LaunchBounds, Linkage, Module, Op};
 use tablewright_engine::ir::{Result, SymbolId};
 
 use super::{change_bodies, instructions};
@@ -19,7 +19,9 @@ fn kernel_behind(module: &Module, symbol: SymbolId) -> Option<SymbolId> {
 /// Makes each call to a kernel go to a device function that does the same.
 pub(super) fn copy_called(module: &mut Module) {
     let bodies = module.symbols.keys().filter_map(|symbol| module.body(symbol));
-    let callees = bodies.flat_map(|body| body.values().filter_map(|call| body.callee(call)));
+    let callees = bodies.flat_map(|body| {
+        body.values_where(|it| it.op == Op::Call).filter_map(|call| body.callee(call))
+    });
     let called: Vec<_> = callees.filter_map(|it| Some((it, kernel_behind(module, it)?))).collect();
     if called.is_empty() {
         return;

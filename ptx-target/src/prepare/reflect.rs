@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 use tablewright_engine::ir::{Attr, Error, Function, Initializer, Module, Op, Result};
 use tablewright_engine::ir::{SymbolId, Type, Value};
 
-use super::{change_bodies, instructions};
+use super::change_bodies;
 use crate::denormals::Flushing;
 use crate::generated::node;
 use crate::{Ptx, processor};
@@ -21,12 +21,13 @@ impl Reflection {
     /// Each question in a function, with the address of the setting's name.
     fn questions(&self, body: &Function) -> Vec<(Value, Value)> {
         let question = |inst: Value| match (body[inst].attr, body.args(inst)) {
-            _ if body[inst].ty != Type::I32 => None,
             (Attr::Node(node::int_nvvm_reflect, _), &[name]) => Some((inst, name)),
             (_, &[_, name]) if self.0.contains(&body.callee(inst)?) => Some((inst, name)),
             _ => None,
         };
-        instructions(body).filter_map(question).collect()
+        let calls =
+            body.values_where(|it| matches!(it.op, Op::Call | Op::Node) && it.ty == Type::I32);
+        calls.filter(|&call| body.block_of(call).is_some()).filter_map(question).collect()
     }
 }
 

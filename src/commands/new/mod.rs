@@ -37,7 +37,6 @@ const RESERVED: &str = "abstract alloc as async await become box break build con
     match mod move mut override priv proc-macro pub ref return self static std struct super test trait \
     true try type typeof unsafe unsized use virtual where while yield";
 
-/// Start a crate with a small target, a build script and golden tests
 #[derive(clap::Args)]
 pub struct Args {
     /// A folder that is empty or does not exist yet. The crate is named after it.

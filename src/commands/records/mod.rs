@@ -18,10 +18,6 @@ use crate::files;
 const VERSION: &str =
     concat!(env!("CARGO_PKG_VERSION"), ", for the TableGen of LLVM version 22.1.8");
 
-/// Expand a .td file into records, as llvm-tblgen does
-///
-/// Flags take one dash or two, and @FILE stands for the words in FILE. Under a name such as
-/// llvm-tblgen, the program is this command.
 #[derive(clap::Args)]
 #[command(args_override_self = true, display_name = "tablewright", version = VERSION)]
 pub struct Args {

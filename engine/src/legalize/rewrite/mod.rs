@@ -66,18 +66,34 @@ fn first_of(
     if b.has_failed() {
         return Some(results.map(|ty| b.undef(ty)));
     }
-    let outline = Outline::of_operands(b.out, args);
-    let first = candidates.clone().find(|&it| b.rewriter.suitable(it, outline).is_some())?;
+    let outline = Outline::of_operation(b.out, operation, results[0], args);
+    let first = b.rewriter.first_suitable(candidates.clone(), outline)?;
+    try_each(b, first..candidates.end, outline, operation, results, args)
+}
+
+#[inline(never)]
+fn try_each(
+    b: &mut Builder<'_>,
+    mut candidates: Range<usize>,
+    outline: Outline,
+    operation: Operation,
+    results: [Type; 2],
+    args: &[Value],
+) -> Option<[Value; 2]> {
     let types = [results[0], b.ty(args[0])];
     if let Err(&Runaway { op, excess, .. }) = b.rewriter.enter(operation.op, types) {
         b.fail(format_args!("the rewrites of `{}` {excess}", op.name()));
         return Some(results.map(|ty| b.undef(ty)));
     }
     let mut run = Run::new(b, operation, results, args);
-    let outcome = (first..candidates.end).find_map(|number| {
-        let rewrite = b.rewriter.suitable(number, outline)?;
-        Some((rewrite, run.attempt(b, rewrite)?))
-    });
+    let mut outcome = None;
+    while outcome.is_none()
+        && let Some(number) = b.rewriter.first_suitable(candidates.clone(), outline)
+    {
+        let rewrite = b.rewriter.rewrite(number);
+        outcome = run.attempt(b, rewrite).map(|values| (rewrite, values));
+        candidates.start = number + 1;
+    }
     run.finish(b);
     b.rewriter.leave(outcome.map(|(rewrite, _)| rewrite));
     outcome.map(|(_, values)| values)

@@ -230,7 +230,9 @@ fn take_apart(b: &mut Builder<'_>, whole: Held, op: Op) -> bool {
             let whole = whole.value(b);
             SmallVec::from_slice(&resize::halves(b, whole))
         }
-        Held::Value(value) if op != Op::Pair && b.out[value].op == op => b.out.args(value).into(),
+        Held::Value(value) if op != Op::Pair && b.out[value].op == op => {
+            SmallVec::from_slice(b.out.args(value))
+        }
         _ => return false,
     };
     parts.into_iter().for_each(|part| add(b, Held::of(b, part)));

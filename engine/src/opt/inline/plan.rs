@@ -140,6 +140,16 @@ impl InlinePlan {
         &self.sites[self.symbols[caller.index()].sites.clone()]
     }
 
+    /// How many values inlining adds to a function. It is none if that would pass a limit.
+    pub fn growth(&self, caller: SymbolId) -> usize {
+        let growth = self.symbols[caller.index()].growth;
+        if growth > MAX_GROWTH || self.module_growth > MAX_MODULE_GROWTH {
+            0
+        } else {
+            growth as usize
+        }
+    }
+
     pub(super) fn check_growth(&self, module: &Module, caller: SymbolId) -> Result<()> {
         let (what, limit) = if self.symbols[caller.index()].growth > MAX_GROWTH {
             ("it", MAX_GROWTH)
@@ -160,7 +170,7 @@ impl InlinePlan {
         for caller in module.symbols.keys() {
             let Some(body) = module.body(caller) else { continue };
             let first = self.calls.len();
-            if body.values().any(|value| body[value].op == Op::Call) {
+            if body.has(Op::Call) {
                 let insts = body.blocks().flat_map(|block| body.insts(block));
                 let calls = insts.filter(|&inst| body[inst].op == Op::Call);
                 self.calls.extend(calls.map(|call| (call, direct_callee(module, body, call))));

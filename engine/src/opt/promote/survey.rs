@@ -52,9 +52,40 @@ pub(super) struct Touch {
     pub ty: Option<Type>,
 }
 
+/// The values that are addresses in stack objects, which are few.
+#[derive(Default)]
+struct Places {
+    /// For each value, how many places there were once it had been added, or else 0.
+    counts: Vec<u32>,
+    all: Vec<Place>,
+}
+
+impl Places {
+    /// Starts with the addresses of whole objects.
+    fn reset(&mut self, function: &Function) {
+        refill(&mut self.counts, function.value_count(), 0);
+        self.all.clear();
+        for (value, operation) in function.values().zip(function.operations()) {
+            if let Attr::Slot(slot) = operation.attr {
+                self.add(value, Place { slot, offset: 0, index: None });
+            }
+        }
+    }
+
+    fn add(&mut self, value: Value, place: Place) {
+        self.all.push(place);
+        self.counts[value.index()] = self.all.len() as u32;
+    }
+
+    #[inline]
+    fn of(&self, value: Value) -> Option<Place> {
+        self.counts[value.index()].checked_sub(1).map(|position| self.all[position as usize])
+    }
+}
+
 #[derive(Default)]
 pub(super) struct Survey {
-    places: Vec<Option<Place>>,
+    places: Places,
     /// The objects that stay in memory.
     stays: Vec<bool>,
     touches: Vec<Touch>,
@@ -83,15 +114,11 @@ impl Survey {
         excluded.iter().for_each(|slot| self.stays[slot.index()] = true);
         self.touches.clear();
         self.addresses.clear();
-        self.places.clear();
-        self.places.extend(function.values().map(|value| match function[value].attr {
-            Attr::Slot(slot) => Some(Place { slot, offset: 0, index: None }),
-            _ => None,
-        }));
+        self.places.reset(function);
         for inst in cfg.order().iter().flat_map(|&block| function.insts(block)) {
             if function[inst].op == Op::Phi {
                 self.phis.push(inst);
-            } else if function.args(inst).iter().any(|arg| self.places[arg.index()].is_some()) {
+            } else if function.args(inst).iter().any(|&arg| self.places.of(arg).is_some()) {
                 self.examine(function, context, inst);
             }
         }
@@ -121,7 +148,7 @@ impl Survey {
     /// Removes the promoted objects, and what computed addresses in them.
     pub fn discard_promoted(&self, function: &mut Function) {
         for &address in &self.addresses {
-            if self.places[address.index()].is_some_and(|place| self.is_promoted(place.slot)) {
+            if self.places.of(address).is_some_and(|place| self.is_promoted(place.slot)) {
                 let undef = function.undef(function[address].ty);
                 function.replace(address, undef);
             }
@@ -134,7 +161,7 @@ impl Survey {
     }
 
     fn escape(&mut self, pointers: &[Value]) {
-        for place in pointers.iter().filter_map(|pointer| self.places[pointer.index()]) {
+        for place in pointers.iter().filter_map(|&pointer| self.places.of(pointer)) {
             self.stays[place.slot.index()] = true;
         }
     }
@@ -142,7 +169,7 @@ impl Survey {
     fn examine(&mut self, function: &Function, context: &Context<'_>, inst: Value) {
         let args = function.args(inst);
         if let Some(place) = self.derived_place(function, inst) {
-            self.places[inst.index()] = Some(place);
+            self.places.add(inst, place);
             self.addresses.push(inst);
         } else if let Some(touch) = self.touch(function, context.module, inst) {
             if function[inst].op == Op::Store {
@@ -159,7 +186,7 @@ impl Survey {
 
     fn derived_place(&self, function: &Function, inst: Value) -> Option<Place> {
         let (operation, args) = (function[inst], function.args(inst));
-        let mut place = self.places[args[0].index()].filter(|_| operation.ty.is_pointer())?;
+        let mut place = self.places.of(args[0]).filter(|_| operation.ty.is_pointer())?;
         match operation.op {
             Op::AddrSpaceCast | Op::Bitcast => Some(place),
             Op::Gep => {
@@ -189,7 +216,7 @@ impl Survey {
         if operation.effects() != operation.op.effects() {
             return None;
         }
-        let place = |position: usize| self.places[args[position].index()];
+        let place = |position: usize| self.places.of(args[position]);
         let (from, to, ty) = match operation.op {
             Op::Load => (place(0), None, Some(operation.ty)),
             Op::Store => (None, place(1), Some(function[args[0]].ty)),

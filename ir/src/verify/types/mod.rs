@@ -32,6 +32,16 @@ pub fn check_lowered(module: &Module, function: &Function, value: Value) -> Resu
     .map_err(|need| subject.explain(need))
 }
 
+/// Whether it is an integer or floating-point constant, and all is well with it.
+#[inline]
+pub fn is_sound_number(&Operation { op, ty, attr, .. }: &Operation) -> bool {
+    match (op, attr) {
+        (Op::Int, Attr::Bits(_)) => ty.is_int() && !ty.is_wide_int() || ty.is_pointer(),
+        (Op::Float, Attr::Bits(_)) => ty.is_float(),
+        _ => false,
+    }
+}
+
 /// On failure, what the operation needs.
 type Verdict = Result<(), &'static str>;
 
@@ -233,8 +243,7 @@ impl<'a> Subject<'a> {
     fn is_sound_leaf(&self) -> bool {
         let Operation { op, ty, attr, .. } = *self.operation;
         match (op, attr) {
-            (Op::Int, Attr::Bits(_)) => ty.is_int() && ty.bits() <= 128 || ty.is_pointer(),
-            (Op::Float, Attr::Bits(_)) => ty.is_float(),
+            (Op::Int | Op::Float, _) => is_sound_number(self.operation),
             (Op::Zero, _) => ty.is_vector() || ty.is_aggregate(),
             (Op::Undef, _) => is_value(ty),
             (Op::Symbol, Attr::Symbol(symbol)) => self
