@@ -29,6 +29,14 @@ let Predicates = [HasSM32] in {
   def SHFR : Does<fshr, "shf.r.wrap.b32", [I32], [I32, I32, I32], "$d, $b, $a, $c">;
 }
 
+// Both operands of a narrow funnel shift fit in one word.
+foreach t = [i8, i16] in {
+  defvar joined = (or (shl (i32 (anyext $high)), t.Size), (zext $low));
+  defvar amount = (and (i32 (anyext $by)), !sub(t.Size, 1));
+  def : Rewrite<(fshl t:$high, $low, $by), (trunc (srl (shl joined, amount), t.Size))>;
+  def : Rewrite<(fshr t:$high, $low, $by), (trunc (srl joined, amount))>;
+}
+
 let Predicates = [HasSM20] in {
   def POPCi32 : Unary<ctpop, "popc.b32", I32>;
   def CLZi32 : Unary<ctlz, "clz.b32", I32>;
@@ -51,6 +59,10 @@ let Predicates = [HasSM20] in {
 }
 
 def bit_position : UImm<i32, 5>;
+
+// ptxas makes a shift part of a sum, at no cost, if nothing else uses it. So each sum has its own.
+def : Pat<(add i64:$a, (shl i64:$b, bit_position:$by)), (ADDi64 $a, (SHLi64 $b, $by))>;
+
 def low_mask : ImmLeaf<i32, [{ imm > 0 && imm & (imm + 1) == 0 }]>;
 def mask_width : SDNodeXForm<imm, [{ Operand::Int(node.int().unwrap_or(0).count_ones().into()) }]>;
 def srl_once : Refine<srl, 2>, WithOneUse;

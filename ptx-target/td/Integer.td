@@ -23,6 +23,23 @@ def SUBi16 : Binary<sub, "sub.u16", I16>;
 // `add.sat.s32` and `sub.sat.s32` are left out: ptxas takes a - b and a + (-b) for the same, which
 // they are not when b is the least integer.
 
+// An overflow flips the sign, and predicates combine for next to nothing.
+def limited : OutPatFrag<(ops $result, $has_overflowed),
+                         (select $has_overflowed,
+                                 (xor (sra $result, (sub $width, 1)), (shl 1, (sub $width, 1))),
+                                 $result)>;
+foreach t = [i32, i64] in {
+  def : Rewrite<(saddsat t:$a, $b),
+                (limited (add $a, $b), (xor (setlt (add $a, $b), $a), (setlt $b, 0)))>;
+  def : Rewrite<(ssubsat t:$a, $b),
+                (limited (sub $a, $b), (xor (setlt (sub $a, $b), $a), (setgt $b, 0)))>;
+}
+
+// The hardware computes in 32 bits, where these cannot overflow.
+def clamped : OutPatFrag<(ops $exact), (trunc (smax (smin (i32 $exact), 32767), -32768))>;
+def : Rewrite<(saddsat i16:$a, $b), (clamped (add (sext $a), (sext $b)))>;
+def : Rewrite<(ssubsat i16:$a, $b), (clamped (sub (sext $a), (sext $b)))>;
+
 multiclass SignedAndUnsigned<SDNode signed, SDNode unsigned, string mnemonic> {
   foreach t = Integers in {
     def s # t.VT.Size : Binary<signed, mnemonic # t.Signed, t>;
@@ -54,6 +71,8 @@ multiclass Wide<SDNode extend, string suffix, Integer narrow, Integer wide, ImmR
   def : Pat<(multiply_add (extend narrow.VT:$a), factor:$b, wide.VT:$c),
             (plus (multiply $a, (narrowed $b)), $c)>;
   def : Pat<(wide.VT (shl (extend narrow.VT:$a), amount:$b)), (multiply $a, (power_of_two $b))>;
+  def : Pat<(add wide.VT:$c, (shl (extend narrow.VT:$a), amount:$b)),
+            (plus $c, (multiply $a, (power_of_two $b)))>;
 }
 
 defm s16 : Wide<sext, ".s16", I16, I32, SImm<i32, 16>>;
