@@ -78,7 +78,7 @@ impl Compiler {
         let back_end = options.back_end(target, &module)?;
         self.last = Some(target);
         match back_end {
-            BackEnd::Ptx(ptx) => reuse(&mut self.ptx, ptx).compile(&mut module, options),
+            BackEnd::Ptx(ptx) => reuse(&mut self.ptx, *ptx).compile(&mut module, options),
             BackEnd::R600(r600) => reuse(&mut self.r600, *r600).compile(&mut module, options),
             BackEnd::RiscV(riscv) => reuse(&mut self.riscv, riscv).compile(&mut module, options),
         }
@@ -93,7 +93,7 @@ impl Compiler {
     ) -> Result<Vec<(String, Report)>, Error> {
         let (target, mut module) = options.read(&mut self.reader, ir_text.as_ref())?;
         let reports = match options.back_end(target, &module)? {
-            BackEnd::Ptx(ptx) => reuse(&mut self.ptx, ptx).analyze(&mut module),
+            BackEnd::Ptx(ptx) => reuse(&mut self.ptx, *ptx).analyze(&mut module),
             BackEnd::R600(r600) => reuse(&mut self.r600, *r600).analyze(&mut module),
             BackEnd::RiscV(riscv) => reuse(&mut self.riscv, riscv).analyze(&mut module),
         };

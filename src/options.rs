@@ -73,7 +73,7 @@ impl Options {
         let cpu = self.cpu(target, module)?;
         let mut features = self.features.iter().filter(|it| it.strip_prefix('+') != Some(cpu));
         let back_end = match target.back_end(cpu)? {
-            BackEnd::Ptx(ptx) => return self.with_version(ptx, features).map(BackEnd::Ptx),
+            BackEnd::Ptx(ptx) => BackEnd::Ptx(self.with_version(*ptx, features)?.into()),
             _ if self.ptx_version.is_some() || self.short_pointers => {
                 return Err(misuse(format_args!("{target} takes no option that is for PTX")));
             }

@@ -27,7 +27,7 @@ pub enum Target {
 
 /// A target's back end, for one processor.
 pub(crate) enum BackEnd {
-    Ptx(Ptx),
+    Ptx(Box<Ptx>),
     R600(Box<R600>),
     RiscV(RiscV),
 }
@@ -157,8 +157,8 @@ impl Target {
 
     pub(crate) fn back_end(self, cpu: &str) -> Result<BackEnd, Error> {
         let back_end = match self {
-            Self::Nvptx64 => Ptx::new(cpu, 64).ok().map(BackEnd::Ptx),
-            Self::Nvptx => Ptx::new(cpu, 32).ok().map(BackEnd::Ptx),
+            Self::Nvptx64 => Ptx::new(cpu, 64).ok().map(|ptx| BackEnd::Ptx(ptx.into())),
+            Self::Nvptx => Ptx::new(cpu, 32).ok().map(|ptx| BackEnd::Ptx(ptx.into())),
             Self::R600 => R600::new(cpu).map(|r600| BackEnd::R600(r600.into())),
             Self::Riscv64 => RiscV::new(cpu).map(BackEnd::RiscV),
         };

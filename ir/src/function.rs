@@ -90,7 +90,7 @@ pub struct Function {
     args: Vec<Value>,
     bits: Vec<u128>,
     params: Vec<Value>,
-    /// By hash. It is empty until a constant is added, and is not passed on to a copy.
+    /// By hash. It is empty until a constant is added, and [`Self::copy_from`] leaves it so.
     recent_constants: Vec<PackedOption<Value>>,
     has_aliases: bool,
     /// The conditions of masked accesses that have yet to become branches.
@@ -128,6 +128,13 @@ impl Function {
     /// Empties the function, keeping its memory.
     pub fn clear(&mut self) {
         self.copy_from(&Self::default());
+    }
+
+    /// The same, and makes room for about this many values.
+    #[doc(hidden)]
+    pub fn clear_for(&mut self, values: usize) {
+        self.clear();
+        self.reserve(values);
     }
 
     /// Becomes a copy of `other`, reusing memory.

@@ -25,7 +25,7 @@ pub fn read(input: impl AsRef<[u8]>, layout: DataLayout) -> Result<Module> {
     Reader::new().read(input, layout)
 }
 
-/// Reads one module after another, reusing memory.
+/// Reads one module after another. For text, it reuses its working memory.
 #[derive(Default)]
 pub struct Reader {
     body: BodyDraft,

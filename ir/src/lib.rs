@@ -5,6 +5,7 @@
 //! function computes or names is a [`Value`]: an [`Operation`] applied to other values.
 //!
 //! A module comes from [`read()`] or from a [`ModuleBuilder`]. Either way it has been verified.
+//! A [`Reader`] is faster for many small texts.
 
 mod access;
 mod attributes;

@@ -29,8 +29,14 @@ let Predicates = [HasSM32] in {
   def SHFR : Does<fshr, "shf.r.wrap.b32", [I32], [I32, I32, I32], "$d, $b, $a, $c">;
 }
 
-// Both operands of a narrow funnel shift fit in one word.
+// Both operands of a narrow funnel shift fit in one word. By a constant, two shifts are less.
 foreach t = [i8, i16] in {
+  defvar known = (and $by, !sub(t.Size, 1));
+  def : Rewrite<(fshl t:$high, $low, imm:$by),
+                (or (shl $high, known), (srl $low, (sub $width, known)))>;
+  def : Rewrite<(fshr t:$high, $low, imm:$by),
+                (or (shl $high, (sub $width, known)), (srl $low, known))>;
+
   defvar joined = (or (shl (i32 (anyext $high)), t.Size), (zext $low));
   defvar amount = (and (i32 (anyext $by)), !sub(t.Size, 1));
   def : Rewrite<(fshl t:$high, $low, $by), (trunc (srl (shl joined, amount), t.Size))>;

@@ -23,7 +23,7 @@ def SUBi16 : Binary<sub, "sub.u16", I16>;
 // `add.sat.s32` and `sub.sat.s32` are left out: ptxas takes a - b and a + (-b) for the same, which
 // they are not when b is the least integer.
 
-// An overflow flips the sign, and predicates combine for next to nothing.
+// A result that has overflowed has the wrong sign, so it tells which limit was passed.
 def limited : OutPatFrag<(ops $result, $has_overflowed),
                          (select $has_overflowed,
                                  (xor (sra $result, (sub $width, 1)), (shl 1, (sub $width, 1))),

@@ -88,7 +88,7 @@ pub enum Command {
     Cost(cost::Args),
     /// List the rules that compiling some modules never uses
     Coverage(coverage::Args),
-    /// Run a kernel in the simulator, and prints its buffers
+    /// Run a kernel in the simulator, and print its buffers
     Run(run::Args),
     /// Print a shell's completion script
     Completions(completions::Args),

@@ -196,6 +196,12 @@ fn a_built_in_target_needs_no_files_and_ignores_those_here() {
 }
 
 #[test]
+fn check_knows_how_a_cpu_gets_at_the_bits_of_a_float() {
+    let report = output(&project(), "check --target riscv64");
+    assert!(!report.contains("Neither selected nor expanded"), "{report}");
+}
+
+#[test]
 fn bad_usage_and_bad_input_differ() {
     let folder = project();
     for words in

@@ -154,6 +154,7 @@ out-of-bounds 4-byte global atomic at offset 4 of argument 0, which has 4 bytes
 #[test]
 fn bad_input_is_status_1_and_bad_usage_2() {
     let folder = Folder::new();
+    folder.write("pair.ll", PAIR);
     let wide = "\u{feff}".encode_utf16().chain(BUMP.encode_utf16());
     folder.write("wide.ptx", wide.flat_map(u16::to_le_bytes).collect::<Vec<_>>());
     for (words, status, expected) in [
@@ -170,6 +171,7 @@ fn bad_input_is_status_1_and_bad_usage_2() {
         ("bump.ptx --arg f16[]:1,-65520", 2, "too large for the type f16"),
         ("bump.ptx --cpu sm_90", 1, "this PTX is for `sm_80`, not `sm_90`"),
         ("bump.ptx --target r600", 2, "bump.ptx is for nvptx64, not --target r600"),
+        ("pair.ll --target riscv64", 1, "the simulator runs only PTX and R600"),
         ("- --arg @-", 2, "only one file can be read from standard input"),
         ("wide.ptx", 1, "wide.ptx is UTF-16"),
         (&format!("bump.ptx{}", " --arg u8[500000000]".repeat(5)), 1, "over the limit of 2 GiB"),

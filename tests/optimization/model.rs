@@ -214,6 +214,21 @@ fn unrolling_advice() {
 }
 
 #[test]
+fn a_loop_that_forbids_unrolling_is_not_advised_to() {
+    let ir = r#"define void @f() {
+        entry: br label %loop
+        loop:
+          %i = phi i8 [ 0, %entry ], [ %next, %loop ]
+          %next = add i8 %i, 1
+          %more = icmp ult i8 %next, 4
+          br i1 %more, label %loop, label %exit, !llvm.loop !0
+        exit: ret void }
+        !0 = distinct !{!0, !1}
+        !1 = !{!"llvm.loop.unroll.disable"}"#;
+    assert_eq!(reports(ir)[0].loops[0].unroll, Unroll::No(Hindrance::Forbidden));
+}
+
+#[test]
 fn peeling_advice() {
     let phis = "%first = phi i1 [ true, %entry ], [ false, %loop ]
                 %second = phi i1 [ false, %entry ], [ %first, %loop ]";

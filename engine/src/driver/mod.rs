@@ -34,6 +34,8 @@ use worker::{Batch, Compiled, Worker};
 /// A thread is started only for this many values, so that starting it costs next to nothing.
 const VALUES_PER_THREAD: usize = 1 << 15;
 
+/// The most values that a worker makes room for before it knows that it needs to.
+const MOST_ROOM: usize = 1 << 15;
 /// About how many bytes of assembly a value gives.
 const TEXT_PER_VALUE: usize = 32;
 
@@ -50,8 +52,6 @@ pub struct Compiler<T> {
     batch: Vec<SymbolId>,
     /// Each function that got code, with the worker that holds it.
     compiled: Vec<(usize, Compiled)>,
-    /// How much text the first worker wrote for the first batch.
-    first_share: Option<usize>,
     output: String,
     log: String,
 }
@@ -69,7 +69,6 @@ impl<T: Target> Compiler<T> {
             functions: Vec::new(),
             batch: Vec::new(),
             compiled: Vec::new(),
-            first_share: None,
             output: String::new(),
             log: String::new(),
         }
@@ -154,7 +153,6 @@ impl<T: Target> Compiler<T> {
     /// Compiles the functions that must have code, then those that their code refers to, and so on.
     fn compile_functions(&mut self, module: &Module, options: &Options) -> Result<()> {
         self.workers.iter_mut().for_each(Worker::clear);
-        self.first_share = None;
         self.references.begin(module, T::INLINES_EVERYTHING);
         let (model, roots) = (self.target.cost_model(), self.references.flags());
         self.plan.compute(module, &model, roots, options.optimize, T::INLINES_EVERYTHING);
@@ -167,7 +165,6 @@ impl<T: Target> Compiler<T> {
         let mut expansion = Expansion::new(module);
         while self.references.next_batch(module, self.target.tables(), &mut batch)? {
             self.compile_batch(&unit, options, &batch, &mut expansion)?;
-            self.first_share.get_or_insert(self.workers[0].text.len());
             for worker in &mut self.workers {
                 worker.references.drain(..).for_each(|symbol| self.references.add(symbol));
             }
@@ -183,17 +180,19 @@ impl<T: Target> Compiler<T> {
         functions: &[SymbolId],
         expansion: &mut Expansion,
     ) -> Result<()> {
-        let next = AtomicUsize::new(0);
-        let batch = &Batch { unit, options, plan: &self.plan, functions, expansion, next };
         let bodies =
             functions.iter().filter_map(|&symbol| Some((symbol, unit.module.body(symbol)?)));
         let sizes = bodies.map(|(symbol, body)| body.value_count() + self.plan.growth(symbol));
-        let (values, largest) = (sizes.clone().sum(), sizes.max().unwrap_or(0));
+        let values = sizes.clone().sum();
+        let room = sizes.max().unwrap_or(0).min(MOST_ROOM);
+        let next = AtomicUsize::new(0);
+        let batch = &Batch { unit, options, plan: &self.plan, functions, expansion, room, next };
         let threads = thread_count(options, values).min(functions.len());
         if self.workers.len() < threads {
             self.workers.resize_with(threads, || Worker::new(self.target.tables()));
         }
-        self.workers[..threads].iter_mut().for_each(|it| it.reserve(values / threads, largest));
+        let share = (values / threads).min(MOST_ROOM);
+        self.workers[..threads].iter_mut().for_each(|it| it.text.reserve(share * TEXT_PER_VALUE));
         let (own, others) = self.workers[..threads].split_at_mut(1);
         if others.is_empty() {
             own[0].run(batch, &mut self.target);
@@ -241,8 +240,7 @@ impl<T: Target> Compiler<T> {
         let mut unit = Unit::new(module, options.optimize, &self.functions);
         (unit.referenced, unit.named) = (self.references.flags(), self.references.named());
         self.target.declare_symbols(&unit, &mut self.output)?;
-        let ordered = self.first_share.take().unwrap_or(0);
-        text::append_functions(&mut self.output, &mut self.workers, &self.compiled, ordered);
+        text::append_functions(&mut self.output, &mut self.workers, &self.compiled);
         self.target.end_module(&unit, &mut self.output)
     }
 }

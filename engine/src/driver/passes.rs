@@ -138,21 +138,20 @@ impl Pipeline {
         }
     }
 
-    /// Makes room for functions of up to this many values, and for what they usually grow into.
-    /// Memory costs nothing until it is touched, and growing it step by step would touch it all.
-    pub(super) fn reserve(&mut self, values: usize) {
-        let room = 2 * values;
-        self.function.clear();
-        self.function.reserve(room);
-        self.legalizer.reserve(room);
-        self.selector.reserve(room);
+    /// Starts on a function, with room for it or for `room` values, and for what those grow into.
+    fn start(&mut self, job: &Job<'_>, room: usize) {
+        let body = job.unit.module.body(job.symbol).expect("only bodies are compiled");
+        let room = 2 * room.max(body.value_count());
+        self.function.clear_for(room);
+        self.function.copy_from(body);
+        self.legalizer.clear_for(room);
+        self.selector.clear_for(room);
+        self.code.reset(job.symbol);
         self.code.reserve(room);
     }
 
-    pub(super) fn run(&mut self, job: &mut Job<'_>) -> Result<&mut MachineFunction> {
-        self.function
-            .copy_from(job.unit.module.body(job.symbol).expect("only bodies are compiled"));
-        self.code.reset(job.symbol);
+    pub(super) fn run(&mut self, job: &mut Job<'_>, room: usize) -> Result<&mut MachineFunction> {
+        self.start(job, room);
         for pass in PASSES {
             let applies = match pass.when {
                 When::Always => true,

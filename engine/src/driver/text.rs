@@ -4,14 +4,15 @@ use super::worker::{Compiled, Worker};
 
 /// Appends the functions, each of which is given with its worker, in this order.
 ///
-/// The first `ordered` bytes of the first worker's text are in that order already, and are most of
-/// a module. Moving them along in their buffer costs less than touching new memory for a copy.
+/// The first worker's text starts in that order already, and is most of a module. Moving that part
+/// along in its buffer costs less than touching new memory for a copy.
 pub(super) fn append_functions(
     output: &mut String,
     workers: &mut [Worker],
     compiled: &[(usize, Compiled)],
-    ordered: usize,
 ) {
+    let own = compiled.iter().filter(|(worker, _)| *worker == 0).map(|(_, it)| &it.text);
+    let ordered = own.fold(0, |end, next| if next.start == end { next.end } else { end });
     let later = workers[0].text.split_off(ordered);
     let mut text = std::mem::take(&mut workers[0].text).into_bytes();
     let mut end = output.len() + compiled.iter().map(|(_, it)| it.text.len()).sum::<usize>();

@@ -20,6 +20,8 @@ pub(super) struct Batch<'a> {
     pub plan: &'a InlinePlan,
     pub functions: &'a [SymbolId],
     pub expansion: &'a Expansion,
+    /// The values to make room for from the start. Growing step by step would touch more memory.
+    pub room: usize,
     /// The first that no worker has taken.
     pub next: AtomicUsize,
 }
@@ -62,12 +64,6 @@ impl Worker {
         self.references.clear();
     }
 
-    /// Makes room for functions of so many values in all, and so many in the largest.
-    pub(super) fn reserve(&mut self, values: usize, largest: usize) {
-        self.text.reserve(values * TEXT_PER_VALUE);
-        self.pipeline.reserve(largest);
-    }
-
     pub(super) fn pattern_uses(&self, pattern: usize) -> u64 {
         self.pipeline.pattern_uses.get(pattern).copied().unwrap_or(0)
     }
@@ -97,17 +93,11 @@ impl Worker {
         symbol: SymbolId,
         target: &mut dyn AnyTarget,
     ) -> Result<usize> {
-        let Batch { unit, options, plan, .. } = *batch;
+        let Batch { unit, options, plan, room, .. } = *batch;
         refuse_if_unread(unit.module, symbol)?;
         target.begin_function(unit, symbol)?;
-        let code = self.pipeline.run(&mut Job {
-            unit,
-            options,
-            plan,
-            symbol,
-            target,
-            log: &mut self.log,
-        })?;
+        let job = &mut Job { unit, options, plan, symbol, target, log: &mut self.log };
+        let code = self.pipeline.run(job, room)?;
         let first_reference = self.references.len();
         self.references.extend(code.operands.iter().filter_map(|operand| operand.symbol()));
         let named = &self.references[first_reference..];

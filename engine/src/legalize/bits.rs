@@ -44,7 +44,7 @@ pub(super) fn bitcast(b: &mut Builder<'_>, ty: Type, value: Value) -> Value {
     let operation = Operation::new(Op::Bitcast, ty);
     if ty.is_float() && !b.is_legal_type(ty) {
         b.out.add(operation, &[value])
-    } else if b.tables.cpu.is_some() && !b.accepts(operation, &[value]) {
+    } else if !b.accepts(operation, &[value]) {
         cpu::reinterpret(b, ty, value).unwrap_or_else(|| b.convert(operation, value))
     } else {
         b.convert(operation, value)

@@ -97,10 +97,9 @@ impl Legalizer {
         }
     }
 
-    /// Makes room for a legal function of this many values.
-    pub(crate) fn reserve(&mut self, values: usize) {
-        self.parts.out.clear();
-        self.parts.out.reserve(values);
+    /// Makes room for a legal function of this many values, in place of the last.
+    pub(crate) fn clear_for(&mut self, values: usize) {
+        self.parts.out.clear_for(values);
     }
 
     /// Replaces `function` with its legal form, and `cfg` with that form's graph. Blocks keep their

@@ -25,12 +25,15 @@ impl Feature {
     /// Where it is in an outline, and how many bits it has there.
     #[inline]
     fn field(self) -> (u8, u8) {
+        const BITS: u8 = 8 * OPERANDS;
+        const TWINS: u8 = BITS + 3 * OPERANDS;
+        const REST: u8 = TWINS + OPERANDS;
         match self {
             Self::Maker(operand) => (8 * operand, 8),
-            Self::Bits(operand) => (24 + 3 * operand, 3),
-            Self::Twins(operand) => (33 + operand, 1),
-            Self::GivesBoolean => (36, 1),
-            Self::Cond => (37, 8),
+            Self::Bits(operand) => (BITS + 3 * operand, 3),
+            Self::Twins(operand) => (TWINS + operand, 1),
+            Self::GivesBoolean => (REST, 1),
+            Self::Cond => (REST + 1, 8),
         }
     }
 }
@@ -93,7 +96,9 @@ impl Outline {
     ) -> Self {
         let mut outline = Self::default();
         outline.state(Feature::GivesBoolean, (result == Type::I1).into());
-        operation.cond().inspect(|&cond| outline.state_cond(cond));
+        if let Some(cond) = operation.cond() {
+            outline.state_cond(cond);
+        }
         let mut previous = None;
         for (local, &operand) in (0..OPERANDS).zip(operands) {
             let bits = function.bits(operand);

@@ -56,7 +56,6 @@ impl Output {
     /// Starts on a function with the blocks and stack objects of `source`, and no code.
     pub fn begin(&mut self, source: &Function, booleans: Extension, tracks_signs: bool) {
         self.function.clear();
-
         self.function.slots.extend(source.slots.values().copied());
         self.origins.clear();
         self.origins.extend(source.blocks().map(|_| self.function.add_block()));

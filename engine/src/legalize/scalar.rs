@@ -29,11 +29,13 @@ pub(super) fn compute(b: &mut Builder<'_>, operation: Operation, args: &[Value])
     {
         return opposite;
     }
-    let may_fold = ty.is_int() && b.out[args[0]].op == Op::Int;
-    may_fold
-        .then(|| fold(b, operation, args))
-        .flatten()
-        .unwrap_or_else(|| lower(b, operation, args))
+    if ty.is_int()
+        && b.out[args[0]].op == Op::Int
+        && let Some(result) = fold(b, operation, args)
+    {
+        return result;
+    }
+    lower(b, operation, args)
 }
 
 #[cold]
@@ -89,8 +91,12 @@ fn has_odd_fields(ty: Type) -> bool {
 
 #[inline]
 fn is_canonical(b: &Builder<'_>, op: Op, args: &[Value]) -> bool {
-    !args.iter().any(|&arg| b.out.is_undef(arg))
-        && !(op.is_commutative() && b.bits(args[0]).is_some())
+    !has_constant_first(b, op, args) && !args.iter().any(|&arg| b.out.is_undef(arg))
+}
+
+#[inline]
+fn has_constant_first(b: &Builder<'_>, op: Op, args: &[Value]) -> bool {
+    op.is_commutative() && b.bits(args[0]).is_some()
 }
 
 /// The operands with no undefined integer, and with a constant on the right if it may go there.
@@ -102,17 +108,16 @@ fn canonical(b: &mut Builder<'_>, op: Op, args: &[Value]) -> Operands {
             *operand = b.zero(b.ty(*operand));
         }
     }
-    if op.is_commutative() && b.bits(operands[0]).is_some() {
+    if has_constant_first(b, op, &operands) {
         operands.swap(0, 1);
     }
     operands
 }
 
-/// The result of an operation on integer constants.
+/// The result of an operation that gives an integer, if its operands are integer constants.
 #[inline(never)]
 fn fold(b: &mut Builder<'_>, operation: Operation, args: &[Value]) -> Option<Value> {
     let number = |&arg: &Value| b.bits(arg).filter(|_| b.out[arg].op == Op::Int);
-
     let numbers: SmallVec<[u128; 3]> = args.iter().map(number).collect::<Option<_>>()?;
     match operation.op.evaluate(b.ty(args[0]).bits(), &numbers) {
         Some(bits) if fits_a_constant(operation.ty) => Some(b.out.constant(operation.ty, bits)),

@@ -231,11 +231,10 @@ impl MachineFunction {
         self.fault.take();
     }
 
-    /// Makes room for this many instructions, and drops those that it has.
+    /// Makes room for about this many more instructions.
     pub(crate) fn reserve(&mut self, insts: usize) {
-        self.reset(self.symbol);
-        self.spare_insts.clear();
         self.insts.reserve(insts);
+        self.spare_insts.clear();
         self.spare_insts.reserve(insts);
         self.operands.reserve(3 * insts);
     }
@@ -402,7 +401,9 @@ impl MachineFunction {
         let Some(last) = self.insts.last_mut() else { return };
         let own = last.operand_range();
         last.first_operand = self.operands.len() as u32;
-        self.operands.extend_from_within(own);
+        self.operands.extend_from_within(own.clone());
+        // A sweep over all operands must not meet them twice.
+        self.operands[own].fill(Operand::Undef);
         self.operands.extend(more);
         last.operand_count = self.operands.len() as u32 - last.first_operand;
     }
@@ -439,7 +440,6 @@ impl MachineFunction {
     /// [`Self::blocks`] and its old instructions.
     pub fn rewrite_blocks(&mut self, mut pass: impl FnMut(&mut Self, usize, &[MachineInst])) {
         self.spare_insts.clear();
-
         let old = mem::replace(&mut self.insts, mem::take(&mut self.spare_insts));
         for position in 0..self.blocks.len() {
             let (range, start) = (self.blocks[position].insts.clone(), self.insts.len());

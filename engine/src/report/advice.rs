@@ -3,7 +3,7 @@
 use std::fmt;
 
 use tablewright_ir::{
-    Block, Cfg, Dominators, Effects, EntityRef, Function, Line, Loop, Loops, Op, Value,
+    Block, Cfg, Dominators, Effects, EntityRef, Flags, Function, Line, Loop, Loops, Op, Value,
 };
 
 use super::InstructionReport;
@@ -62,6 +62,8 @@ pub enum Hindrance {
     Convergent,
     /// The target does not unroll loops like it.
     Target,
+    /// Its `!llvm.loop` says so.
+    Forbidden,
 }
 
 impl fmt::Display for Hindrance {
@@ -73,6 +75,7 @@ impl fmt::Display for Hindrance {
             Self::Call => "it calls a function",
             Self::Convergent => "it holds a convergent operation",
             Self::Target => "the target does not unroll loops like it",
+            Self::Forbidden => "its metadata forbids that",
         })
     }
 }
@@ -103,6 +106,8 @@ pub(super) fn advise(
     let report = |id: Loop| {
         let (header, contents) = (loops.header(id), contents[id.index()]);
         let mut latches = cfg.predecessors(header).iter().filter(|&&it| loops.contains(id, it));
+        let mut back_edges = latches.clone().filter_map(|&latch| function.last(latch));
+        let is_forbidden = back_edges.any(|it| function[it].flags.contains(Flags::NO_UNROLL));
         let latch = latches.next().copied().filter(|_| latches.next().is_none());
         let has_one_exit =
             contents.exits == 1 && contents.inner_exits_to.is_none_or(|to| to >= loops.depth(id));
@@ -114,7 +119,10 @@ pub(super) fn advise(
             }
             _ => Trips::Unknown,
         };
-        let unroll = unroll(model.unrolling(), contents, trips);
+        let unroll = match is_forbidden {
+            true => Unroll::No(Hindrance::Forbidden),
+            false => unroll(model.unrolling(), contents, trips),
+        };
         let limits = model.peeling();
         let may_peel = unroll != Unroll::Full && (limits.nests || !contents.loops);
         LoopReport {

@@ -47,7 +47,6 @@ enum Form {
 pub(super) struct Cover {
     /// The tiles, last first.
     pub tiles: Vec<Tile>,
-
     /// For each block in order, the `br` that ends it, unless it falls through or has none.
     jumps: Vec<Option<Value>>,
     /// Whether each value is wanted in a register.
@@ -83,7 +82,6 @@ impl Cover {
     ) -> Result<()> {
         let function = context.function;
         self.tiles.clear();
-
         refill(&mut self.is_wanted, function.value_count(), false);
         // A value that goes round a loop is met before the phi that wants it.
         for &phi in &context.liveness.phis {

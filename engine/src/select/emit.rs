@@ -294,7 +294,6 @@ impl<'a, 'o> Emitter<'a, 'o> {
         if !is_leaf || self.current_constant.replace(constant).is_some() {
             return Err(self.undefined(constant));
         }
-
         match self.cover.match_rule(&self.context, constant, &mut self.code.operands) {
             Some(found) => self.apply(found)?,
             None if function[constant].op == Op::Undef => {

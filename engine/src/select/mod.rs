@@ -80,8 +80,9 @@ impl Selector {
         Self { roots, liveness, indexed, cover, buffers }
     }
 
-    /// Makes room for a function of this many values.
-    pub(crate) fn reserve(&mut self, values: usize) {
+    /// Makes room for a function of this many values, in place of the last.
+    pub(crate) fn clear_for(&mut self, values: usize) {
+        self.cover.tiles.clear();
         self.cover.tiles.reserve(values);
     }
 

@@ -74,7 +74,6 @@ fn move_symbols(module: &mut Module, facts: &Symbols) -> Renumbering {
         (rank, id)
     });
     let mut order: Vec<_> = ranked.collect();
-
     order.sort_unstable();
     let mut numbers = SecondaryMap::with_default(SymbolId::new(0));
     numbers.resize(order.len());

@@ -76,6 +76,10 @@ impl<'a> Cursor<'a> {
         Line(self.line)
     }
 
+    pub fn depth(&self) -> u16 {
+        self.depth
+    }
+
     /// Goes to a token. Errors are placed rightly from there, but [`Self::line`] does not follow.
     #[inline]
     pub fn seek(&mut self, offset: usize) {

@@ -12,8 +12,7 @@ use super::{attributes, body, header, types};
 use crate::meaning::{AttributeList, FunctionExtra, FunctionKind, Header, SignatureDraft};
 use crate::{Result, SymbolId};
 
-/// A body gets room as if it were all the rest of the text. Memory costs nothing until it is
-/// touched, and growing it would touch it twice.
+/// A body gets room as if it were all the rest of the text, since growing would touch more memory.
 const BYTES_FOR_VALUE: usize = 24;
 const MOST_RESERVED: usize = 1 << 16;
 

@@ -66,8 +66,11 @@ impl<'a> Locals<'a> {
 
     #[inline(never)]
     fn eat_next_number(&self, text: &mut Cursor<'a>) -> bool {
-        let next = text.peek_few_digits(1).filter(|&(number, _)| number == self.next_number.into());
-        next.map(|(_, length)| text.advance(length)).is_some()
+        match text.peek_few_digits(1) {
+            Some((number, length)) if number == self.next_number.into() => text.advance(length),
+            _ => return false,
+        }
+        true
     }
 
     /// A use of `%name`.
@@ -89,7 +92,10 @@ impl<'a> Locals<'a> {
     fn known_number(&self, text: &mut Cursor<'a>, function: &Function, ty: Type) -> Option<Value> {
         let (number, length) = text.peek_few_digits(1)?;
         let value = self.numbered.get(number as usize)?.value.expand()?;
-        (function[value].ty == ty).then(|| text.advance(length))?;
+        if function[value].ty != ty {
+            return None;
+        }
+        text.advance(length);
         Some(value)
     }
 

@@ -19,7 +19,15 @@ pub struct TypeReader<'a> {
     unsearched: Option<Cursor<'a>>,
     /// How recent arrays, structs and vectors were written, by the hash of their first bytes. A
     /// text repeats a few of them at every use, and a struct may have hundreds of fields.
-    recent: [Option<(&'a [u8], Type)>; RECENT_SPELLINGS],
+    recent: [Option<Spelled<'a>>; RECENT_SPELLINGS],
+}
+
+/// A type as it was written, and how deeply that was nested.
+#[derive(Clone, Copy)]
+struct Spelled<'a> {
+    spelling: &'a [u8],
+    depth: u16,
+    ty: Type,
 }
 
 /// A named type. It is read when first needed, since it may hold types that are defined later.
@@ -135,17 +143,18 @@ impl<'a> TypeReader<'a> {
             .hash_one(text.rest().first_chunk::<8>().map(|&it| u64::from_le_bytes(it)))
             as usize
             % RECENT_SPELLINGS;
-        if let Some((spelling, ty)) = self.recent[way]
+        if let Some(Spelled { spelling, depth, ty }) = self.recent[way]
+            && text.depth() <= depth
             && text.rest().starts_with(spelling)
         {
             text.advance(spelling.len());
             return Ok(ty);
         }
         let ty = text.nested(|text| self.compound(text, module, Place::Elsewhere))?;
-        // It ends with its bracket, so nothing that follows the same bytes can change their meaning.
+        // Its bracket ends it, whatever follows. Passing it again would count no lines, and could stop in a comment.
         let spelling = start.rest()[..text.offset() - start.offset()].trim_ascii_end();
         if text.line() == start.line() && !spelling.contains(&b';') {
-            self.recent[way] = Some((spelling, ty));
+            self.recent[way] = Some(Spelled { spelling, depth: text.depth(), ty });
         }
         Ok(ty)
     }

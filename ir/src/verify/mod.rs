@@ -30,7 +30,8 @@ pub fn verify(module: &Module) -> Result<()> {
 pub struct Verifier {
     cfg: Cfg,
     dominators: Dominators,
-    /// For each value, whether it has been passed in its block, or checked as a constant.
+    /// For each value, whether it has been passed in its block, or checked as a constant. Numbers
+    /// and labels are checked first, in one sweep.
     seen: Vec<bool>,
     /// For each block, the last phi to expect it, and whether that phi has named it.
     expected_by: Vec<Option<(Value, bool)>>,

@@ -33,6 +33,15 @@ fn nesting_is_limited() {
 }
 
 #[test]
+fn a_type_that_has_been_read_before_nests_as_deeply() {
+    let ty = nest(100, "[1 x ", "i8", "]");
+    let address = format!("ptrtoint (ptr getelementptr ({ty}, ptr @a, i64 1) to i64)");
+    let sum = nest(60, "add (i64 1, i64 ", &address, ")");
+    let error = read(format!("@a = external global {ty}\n@g = global i64 {sum}")).unwrap_err();
+    assert_eq!(error.message(), "this nests deeper than the limit of 128");
+}
+
+#[test]
 fn metadata_may_nest_without_limit() {
     assert!(read(format!("!0 = {}", nest(100_000, "!{", "", "}"))).is_ok());
 }

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use tablewright::Target;
 use tablewright::ir::{is_bitcode, limits};
 use tablewright_simulator::{Error, Program};
 
@@ -40,6 +41,12 @@ impl Assembly {
             let mut file = IrFile::new(path, bytes);
             if is_ir(path, &file.text) {
                 let mut options = wanted.options(&file)?;
+                if options.target == Some(Target::Riscv64) {
+                    return Err(Failure::bad_input(format_args!(
+                        "{} is for riscv64, and the simulator runs only PTX and R600",
+                        file.name
+                    )));
+                }
                 link.load(&mut file, &mut options)?;
                 let compiled = tablewright::compile(&file.text, &options);
                 let text = compiled.map_err(|error| file.report(&error))?;
