@@ -112,763 +112,1291 @@ pub enum Rule {
     want_then,
     never,
 }
-/// Most sequences fail at their first byte, and pest would save its state before it saw that.
+/// The next byte, or 0 at the end.
 #[inline(always)]
-fn sequence_from<'i>(
-    state: State<'i>,
-    may_start: impl FnOnce(u8) -> bool,
-    steps: impl FnOnce(State<'i>) -> Parsed<'i>,
-) -> Parsed<'i> {
+fn peek(state: &State<'_>) -> u8 {
     let here = state.position();
-    match here.span(here).get_input().as_bytes().get(here.pos()) {
-        Some(&next) if may_start(next) => state.sequence(steps),
-        _ => Err(state),
-    }
+    let bytes = here.span(here).get_input().as_bytes();
+    if here.pos() < bytes.len() { bytes[here.pos()] } else { 0 }
 }
-pub fn name(state: State<'_>) -> Parsed<'_> {
-    state.match_string("N")
+/// Several times quicker than matching a string.
+#[inline(always)]
+fn byte(state: State<'_>, wanted: u8) -> Parsed<'_> {
+    if peek(&state) == wanted { state.skip(1) } else { Err(state) }
 }
-pub fn string(state: State<'_>) -> Parsed<'_> {
-    state.match_string("S")
+pub fn name<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
+    byte(state, b'N')
 }
-pub fn code(state: State<'_>) -> Parsed<'_> {
-    state.match_string("C")
+pub fn string<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
+    byte(state, b'S')
 }
-pub fn integer(state: State<'_>) -> Parsed<'_> {
-    state.match_string("I")
+pub fn code<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
+    byte(state, b'C')
 }
-pub fn boolean(state: State<'_>) -> Parsed<'_> {
-    state.match_string("B")
+pub fn integer<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
+    byte(state, b'I')
 }
-pub fn primitive_type(state: State<'_>) -> Parsed<'_> {
-    state.match_string("T")
+pub fn boolean<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
+    byte(state, b'B')
 }
-pub fn operator(state: State<'_>) -> Parsed<'_> {
-    state.match_string("O")
+pub fn primitive_type<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
+    byte(state, b'T')
 }
-pub fn label(state: State<'_>) -> Parsed<'_> {
-    state.match_string("L")
+pub fn operator<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
+    byte(state, b'O')
 }
-pub fn field_keyword(state: State<'_>) -> Parsed<'_> {
+pub fn label<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
+    byte(state, b'L')
+}
+pub fn field_keyword<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
     state.match_string("field ")
 }
-pub fn unset(state: State<'_>) -> Parsed<'_> {
-    state.match_string("?")
+pub fn unset<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
+    byte(state, b'?')
 }
-pub fn paste(state: State<'_>) -> Parsed<'_> {
-    state.match_string("#")
+pub fn paste<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
+    byte(state, b'#')
 }
-pub fn fault(state: State<'_>) -> Parsed<'_> {
-    never(state)
+pub fn fault<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
+    never::<TRY_ALL>(state)
 }
-pub fn statement(state: State<'_>) -> Parsed<'_> {
-    def(state)
-        .or_else(defm)
-        .or_else(let_in)
-        .or_else(class)
-        .or_else(foreach)
-        .or_else(if_then)
-        .or_else(defvar)
-        .or_else(multiclass)
-        .or_else(defset)
-        .or_else(deftype)
-        .or_else(assert)
-        .or_else(dump)
-        .or_else(broken)
-        .or_else(want_statement)
+pub fn statement<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
+    if TRY_ALL || matches!(peek(& state), b'd') {
+        def::<TRY_ALL>(state)
+    } else {
+        Err(state)
+    }
+        .or_else(|state| {
+            if TRY_ALL || matches!(peek(& state), b'd') {
+                defm::<TRY_ALL>(state)
+            } else {
+                Err(state)
+            }
+        })
+        .or_else(|state| {
+            if TRY_ALL || matches!(peek(& state), b'l') {
+                let_in::<TRY_ALL>(state)
+            } else {
+                Err(state)
+            }
+        })
+        .or_else(|state| {
+            if TRY_ALL || matches!(peek(& state), b'c') {
+                class::<TRY_ALL>(state)
+            } else {
+                Err(state)
+            }
+        })
+        .or_else(|state| {
+            if TRY_ALL || matches!(peek(& state), b'f') {
+                foreach::<TRY_ALL>(state)
+            } else {
+                Err(state)
+            }
+        })
+        .or_else(|state| {
+            if TRY_ALL || matches!(peek(& state), b'i') {
+                if_then::<TRY_ALL>(state)
+            } else {
+                Err(state)
+            }
+        })
+        .or_else(|state| {
+            if TRY_ALL || matches!(peek(& state), b'd') {
+                defvar::<TRY_ALL>(state)
+            } else {
+                Err(state)
+            }
+        })
+        .or_else(|state| {
+            if TRY_ALL || matches!(peek(& state), b'm') {
+                multiclass::<TRY_ALL>(state)
+            } else {
+                Err(state)
+            }
+        })
+        .or_else(|state| {
+            if TRY_ALL || matches!(peek(& state), b'd') {
+                defset::<TRY_ALL>(state)
+            } else {
+                Err(state)
+            }
+        })
+        .or_else(|state| {
+            if TRY_ALL || matches!(peek(& state), b'd') {
+                deftype::<TRY_ALL>(state)
+            } else {
+                Err(state)
+            }
+        })
+        .or_else(|state| {
+            if TRY_ALL || matches!(peek(& state), b'a') {
+                assert::<TRY_ALL>(state)
+            } else {
+                Err(state)
+            }
+        })
+        .or_else(|state| {
+            if TRY_ALL || matches!(peek(& state), b'd') {
+                dump::<TRY_ALL>(state)
+            } else {
+                Err(state)
+            }
+        })
+        .or_else(|state| {
+            if TRY_ALL || matches!(peek(& state), b'D' | b'F' | b'P' | b'_') {
+                broken::<TRY_ALL>(state)
+            } else {
+                Err(state)
+            }
+        })
+        .or_else(|state| {
+            if TRY_ALL || matches!(peek(& state), b'\n') {
+                want_statement::<TRY_ALL>(state)
+            } else {
+                Err(state)
+            }
+        })
 }
-pub fn def(state: State<'_>) -> Parsed<'_> {
+pub fn def<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
     state
         .rule(
             Rule::def,
-            |state| sequence_from(
-                state,
-                |next| matches!(next, b'd'),
-                |state| {
-                    state
-                        .match_string("def ")
-                        .and_then(|state| state.optional(record_name))
-                        .and_then(|state| state.optional(parents))
-                        .and_then(body)
-                },
-            ),
+            |state| {
+                state
+                    .sequence(|state| {
+                        state
+                            .match_string("def ")
+                            .and_then(|state| {
+                                if TRY_ALL
+                                    || matches!(
+                                        peek(& state), b'\n' | b'!' | b'(' | b'?' | b'B' | b'C' |
+                                        b'I' | b'N' | b'O' | b'S' | b'[' | b'{'
+                                    )
+                                {
+                                    state.optional(record_name::<TRY_ALL>)
+                                } else {
+                                    Ok(state)
+                                }
+                            })
+                            .and_then(|state| {
+                                if TRY_ALL || matches!(peek(& state), b':') {
+                                    state.optional(parents::<TRY_ALL>)
+                                } else {
+                                    Ok(state)
+                                }
+                            })
+                            .and_then(body::<TRY_ALL>)
+                    })
+            },
         )
 }
-pub fn defm(state: State<'_>) -> Parsed<'_> {
+pub fn defm<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
     state
         .rule(
             Rule::defm,
-            |state| sequence_from(
-                state,
-                |next| matches!(next, b'd'),
-                |state| {
-                    state
-                        .match_string("defm ")
-                        .and_then(|state| state.optional(record_name))
-                        .and_then(|state| parents(state).or_else(want_colon))
-                        .and_then(semicolon)
-                },
-            ),
+            |state| {
+                state
+                    .sequence(|state| {
+                        state
+                            .match_string("defm ")
+                            .and_then(|state| {
+                                if TRY_ALL
+                                    || matches!(
+                                        peek(& state), b'\n' | b'!' | b'(' | b'?' | b'B' | b'C' |
+                                        b'I' | b'N' | b'O' | b'S' | b'[' | b'{'
+                                    )
+                                {
+                                    state.optional(record_name::<TRY_ALL>)
+                                } else {
+                                    Ok(state)
+                                }
+                            })
+                            .and_then(|state| {
+                                if TRY_ALL || matches!(peek(& state), b':') {
+                                    parents::<TRY_ALL>(state)
+                                } else {
+                                    Err(state)
+                                }
+                                    .or_else(|state| {
+                                        if TRY_ALL || matches!(peek(& state), b'\n') {
+                                            want_colon::<TRY_ALL>(state)
+                                        } else {
+                                            Err(state)
+                                        }
+                                    })
+                            })
+                            .and_then(semicolon::<TRY_ALL>)
+                    })
+            },
         )
 }
-pub fn class(state: State<'_>) -> Parsed<'_> {
+pub fn class<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
     state
         .rule(
             Rule::class,
-            |state| sequence_from(
-                state,
-                |next| matches!(next, b'c'),
-                |state| {
-                    state
-                        .match_string("class ")
-                        .and_then(a_name)
-                        .and_then(|state| state.optional(parameters))
-                        .and_then(|state| state.optional(parents))
-                        .and_then(body)
-                },
-            ),
+            |state| {
+                state
+                    .sequence(|state| {
+                        state
+                            .match_string("class ")
+                            .and_then(a_name::<TRY_ALL>)
+                            .and_then(|state| {
+                                if TRY_ALL || matches!(peek(& state), b'<') {
+                                    state.optional(parameters::<TRY_ALL>)
+                                } else {
+                                    Ok(state)
+                                }
+                            })
+                            .and_then(|state| {
+                                if TRY_ALL || matches!(peek(& state), b':') {
+                                    state.optional(parents::<TRY_ALL>)
+                                } else {
+                                    Ok(state)
+                                }
+                            })
+                            .and_then(body::<TRY_ALL>)
+                    })
+            },
         )
 }
-pub fn multiclass(state: State<'_>) -> Parsed<'_> {
+pub fn multiclass<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
     state
         .rule(
             Rule::multiclass,
-            |state| sequence_from(
-                state,
-                |next| matches!(next, b'm'),
-                |state| {
-                    state
-                        .match_string("multiclass ")
-                        .and_then(a_name)
-                        .and_then(|state| state.optional(parameters))
-                        .and_then(|state| state.optional(parents))
-                        .and_then(|state| {
-                            braced_block(state)
-                                .or_else(|state| state.match_string(";"))
-                                .or_else(want_body)
-                        })
-                },
-            ),
+            |state| {
+                state
+                    .sequence(|state| {
+                        state
+                            .match_string("multiclass ")
+                            .and_then(a_name::<TRY_ALL>)
+                            .and_then(|state| {
+                                if TRY_ALL || matches!(peek(& state), b'<') {
+                                    state.optional(parameters::<TRY_ALL>)
+                                } else {
+                                    Ok(state)
+                                }
+                            })
+                            .and_then(|state| {
+                                if TRY_ALL || matches!(peek(& state), b':') {
+                                    state.optional(parents::<TRY_ALL>)
+                                } else {
+                                    Ok(state)
+                                }
+                            })
+                            .and_then(|state| {
+                                if TRY_ALL || matches!(peek(& state), b'{') {
+                                    braced_block::<TRY_ALL>(state)
+                                } else {
+                                    Err(state)
+                                }
+                                    .or_else(|state| byte(state, b';'))
+                                    .or_else(|state| {
+                                        if TRY_ALL || matches!(peek(& state), b'\n') {
+                                            want_body::<TRY_ALL>(state)
+                                        } else {
+                                            Err(state)
+                                        }
+                                    })
+                            })
+                    })
+            },
         )
 }
-pub fn defvar(state: State<'_>) -> Parsed<'_> {
+pub fn defvar<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
     state
         .rule(
             Rule::defvar,
-            |state| sequence_from(
-                state,
-                |next| matches!(next, b'd'),
-                |state| {
-                    state
-                        .match_string("defvar ")
-                        .and_then(a_name)
-                        .and_then(equals)
-                        .and_then(value)
-                        .and_then(semicolon)
-                },
-            ),
+            |state| {
+                state
+                    .sequence(|state| {
+                        state
+                            .match_string("defvar ")
+                            .and_then(a_name::<TRY_ALL>)
+                            .and_then(equals::<TRY_ALL>)
+                            .and_then(value::<TRY_ALL>)
+                            .and_then(semicolon::<TRY_ALL>)
+                    })
+            },
         )
 }
-pub fn defset(state: State<'_>) -> Parsed<'_> {
+pub fn defset<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
     state
         .rule(
             Rule::defset,
-            |state| sequence_from(
-                state,
-                |next| matches!(next, b'd'),
-                |state| {
-                    state
-                        .match_string("defset ")
-                        .and_then(data_type)
-                        .and_then(a_name)
-                        .and_then(equals)
-                        .and_then(braced_block)
-                },
-            ),
+            |state| {
+                state
+                    .sequence(|state| {
+                        state
+                            .match_string("defset ")
+                            .and_then(data_type::<TRY_ALL>)
+                            .and_then(a_name::<TRY_ALL>)
+                            .and_then(equals::<TRY_ALL>)
+                            .and_then(braced_block::<TRY_ALL>)
+                    })
+            },
         )
 }
-pub fn deftype(state: State<'_>) -> Parsed<'_> {
+pub fn deftype<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
     state
         .rule(
             Rule::deftype,
-            |state| sequence_from(
-                state,
-                |next| matches!(next, b'd'),
-                |state| {
-                    state
-                        .match_string("deftype ")
-                        .and_then(a_name)
-                        .and_then(equals)
-                        .and_then(data_type)
-                        .and_then(semicolon)
-                },
-            ),
+            |state| {
+                state
+                    .sequence(|state| {
+                        state
+                            .match_string("deftype ")
+                            .and_then(a_name::<TRY_ALL>)
+                            .and_then(equals::<TRY_ALL>)
+                            .and_then(data_type::<TRY_ALL>)
+                            .and_then(semicolon::<TRY_ALL>)
+                    })
+            },
         )
 }
-pub fn let_in(state: State<'_>) -> Parsed<'_> {
+pub fn let_in<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
     state
         .rule(
             Rule::let_in,
-            |state| sequence_from(
-                state,
-                |next| matches!(next, b'l'),
-                |state| {
-                    state
-                        .match_string("let ")
-                        .and_then(let_item)
-                        .and_then(|state| {
-                            state
-                                .repeat(|state| sequence_from(
-                                    state,
-                                    |next| matches!(next, b','),
-                                    |state| state.match_string(",").and_then(let_item),
-                                ))
-                        })
-                        .and_then(keyword_in)
-                        .and_then(block)
-                },
-            ),
+            |state| {
+                state
+                    .sequence(|state| {
+                        state
+                            .match_string("let ")
+                            .and_then(let_item::<TRY_ALL>)
+                            .and_then(|state| {
+                                state
+                                    .repeat(|state| {
+                                        if TRY_ALL || matches!(peek(& state), b',') {
+                                            state
+                                                .sequence(|state| {
+                                                    byte(state, b',').and_then(let_item::<TRY_ALL>)
+                                                })
+                                        } else {
+                                            Err(state)
+                                        }
+                                    })
+                            })
+                            .and_then(keyword_in::<TRY_ALL>)
+                            .and_then(block::<TRY_ALL>)
+                    })
+            },
         )
 }
-pub fn let_item(state: State<'_>) -> Parsed<'_> {
+pub fn let_item<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
     state
         .rule(
             Rule::let_item,
             |state| {
                 state
                     .sequence(|state| {
-                        let_name(state)
+                        let_name::<TRY_ALL>(state)
                             .and_then(|state| {
-                                state
-                                    .optional(|state| {
-                                        sequence_from(
-                                                state,
-                                                |next| matches!(next, b'<'),
-                                                |state| {
-                                                    state
-                                                        .match_string("<")
-                                                        .and_then(ranges)
-                                                        .and_then(close_angle)
-                                                },
-                                            )
-                                            .or_else(let_bits)
-                                    })
+                                if TRY_ALL || matches!(peek(& state), b'<' | b'{') {
+                                    state
+                                        .optional(|state| {
+                                            if TRY_ALL || matches!(peek(& state), b'<') {
+                                                state
+                                                    .sequence(|state| {
+                                                        byte(state, b'<')
+                                                            .and_then(ranges::<TRY_ALL>)
+                                                            .and_then(close_angle::<TRY_ALL>)
+                                                    })
+                                            } else {
+                                                Err(state)
+                                            }
+                                                .or_else(|state| {
+                                                    if TRY_ALL || matches!(peek(& state), b'{') {
+                                                        let_bits::<TRY_ALL>(state)
+                                                    } else {
+                                                        Err(state)
+                                                    }
+                                                })
+                                        })
+                                } else {
+                                    Ok(state)
+                                }
                             })
-                            .and_then(equals)
-                            .and_then(value)
+                            .and_then(equals::<TRY_ALL>)
+                            .and_then(value::<TRY_ALL>)
                     })
             },
         )
 }
-pub fn foreach(state: State<'_>) -> Parsed<'_> {
+pub fn foreach<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
     state
         .rule(
             Rule::foreach,
-            |state| sequence_from(
-                state,
-                |next| matches!(next, b'f'),
-                |state| {
-                    state
-                        .match_string("foreach ")
-                        .and_then(a_name)
-                        .and_then(equals)
-                        .and_then(|state| {
-                            sequence_from(
-                                    state,
-                                    |next| matches!(next, b'{'),
-                                    |state| {
-                                        state
-                                            .match_string("{")
-                                            .and_then(ranges)
-                                            .and_then(close_brace)
-                                    },
-                                )
-                                .or_else(range)
-                        })
-                        .and_then(keyword_in)
-                        .and_then(block)
-                },
-            ),
+            |state| {
+                state
+                    .sequence(|state| {
+                        state
+                            .match_string("foreach ")
+                            .and_then(a_name::<TRY_ALL>)
+                            .and_then(equals::<TRY_ALL>)
+                            .and_then(|state| {
+                                if TRY_ALL || matches!(peek(& state), b'{') {
+                                    state
+                                        .sequence(|state| {
+                                            byte(state, b'{')
+                                                .and_then(ranges::<TRY_ALL>)
+                                                .and_then(close_brace::<TRY_ALL>)
+                                        })
+                                } else {
+                                    Err(state)
+                                }
+                                    .or_else(|state| {
+                                        if TRY_ALL
+                                            || matches!(
+                                                peek(& state), b'\n' | b'!' | b'(' | b'?' | b'B' | b'C' |
+                                                b'I' | b'N' | b'O' | b'S' | b'[' | b'{'
+                                            )
+                                        {
+                                            range::<TRY_ALL>(state)
+                                        } else {
+                                            Err(state)
+                                        }
+                                    })
+                            })
+                            .and_then(keyword_in::<TRY_ALL>)
+                            .and_then(block::<TRY_ALL>)
+                    })
+            },
         )
 }
-pub fn if_then(state: State<'_>) -> Parsed<'_> {
+pub fn if_then<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
     state
         .rule(
             Rule::if_then,
-            |state| sequence_from(
-                state,
-                |next| matches!(next, b'i'),
-                |state| {
-                    state
-                        .match_string("if ")
-                        .and_then(value)
-                        .and_then(keyword_then)
-                        .and_then(block)
-                        .and_then(|state| {
-                            sequence_from(
-                                    state,
-                                    |next| matches!(next, b'e'),
-                                    |state| state.match_string("else ").and_then(block),
-                                )
-                                .or_else(|state| {
-                                    state.lookahead(false, |state| state.match_string("else "))
-                                })
-                        })
-                },
-            ),
+            |state| {
+                state
+                    .sequence(|state| {
+                        state
+                            .match_string("if ")
+                            .and_then(value::<TRY_ALL>)
+                            .and_then(keyword_then::<TRY_ALL>)
+                            .and_then(block::<TRY_ALL>)
+                            .and_then(|state| {
+                                if TRY_ALL || matches!(peek(& state), b'e') {
+                                    state
+                                        .sequence(|state| {
+                                            state.match_string("else ").and_then(block::<TRY_ALL>)
+                                        })
+                                } else {
+                                    Err(state)
+                                }
+                                    .or_else(|state| {
+                                        if TRY_ALL || matches!(peek(& state), b'e') {
+                                            state.lookahead(false, |state| state.match_string("else "))
+                                        } else {
+                                            Ok(state)
+                                        }
+                                    })
+                            })
+                    })
+            },
         )
 }
-pub fn assert(state: State<'_>) -> Parsed<'_> {
+pub fn assert<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
     state
         .rule(
             Rule::assert,
-            |state| sequence_from(
-                state,
-                |next| matches!(next, b'a'),
-                |state| {
-                    state
-                        .match_string("assert ")
-                        .and_then(value)
-                        .and_then(comma)
-                        .and_then(value)
-                        .and_then(semicolon)
-                },
-            ),
+            |state| {
+                state
+                    .sequence(|state| {
+                        state
+                            .match_string("assert ")
+                            .and_then(value::<TRY_ALL>)
+                            .and_then(comma::<TRY_ALL>)
+                            .and_then(value::<TRY_ALL>)
+                            .and_then(semicolon::<TRY_ALL>)
+                    })
+            },
         )
 }
-pub fn dump(state: State<'_>) -> Parsed<'_> {
+pub fn dump<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
     state
         .rule(
             Rule::dump,
-            |state| sequence_from(
-                state,
-                |next| matches!(next, b'd'),
-                |state| state.match_string("dump ").and_then(value).and_then(semicolon),
-            ),
-        )
-}
-pub fn let_name(state: State<'_>) -> Parsed<'_> {
-    sequence_from(
-            state,
-            |next| matches!(next, b'N'),
             |state| {
                 state
-                    .lookahead(true, |state| state.match_string("NN"))
-                    .and_then(let_mode)
-                    .and_then(name)
+                    .sequence(|state| {
+                        state
+                            .match_string("dump ")
+                            .and_then(value::<TRY_ALL>)
+                            .and_then(semicolon::<TRY_ALL>)
+                    })
             },
         )
-        .or_else(a_name)
 }
-pub fn let_mode(state: State<'_>) -> Parsed<'_> {
-    state.rule(Rule::let_mode, name)
+pub fn let_name<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
+    if TRY_ALL || matches!(peek(& state), b'N') {
+        state
+            .sequence(|state| {
+                state
+                    .lookahead(true, |state| state.match_string("NN"))
+                    .and_then(let_mode::<TRY_ALL>)
+                    .and_then(name::<TRY_ALL>)
+            })
+    } else {
+        Err(state)
+    }
+        .or_else(|state| {
+            if TRY_ALL || matches!(peek(& state), b'\n' | b'N') {
+                a_name::<TRY_ALL>(state)
+            } else {
+                Err(state)
+            }
+        })
 }
-pub fn let_bits(state: State<'_>) -> Parsed<'_> {
-    sequence_from(
-        state,
-        |next| matches!(next, b'{'),
-        |state| state.match_string("{").and_then(ranges).and_then(close_brace),
-    )
+pub fn let_mode<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
+    state.rule(Rule::let_mode, name::<TRY_ALL>)
 }
-pub fn block(state: State<'_>) -> Parsed<'_> {
-    braced_block(state).or_else(bare_block)
+pub fn let_bits<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
+    state
+        .sequence(|state| {
+            byte(state, b'{')
+                .and_then(ranges::<TRY_ALL>)
+                .and_then(close_brace::<TRY_ALL>)
+        })
 }
-pub fn braced_block(state: State<'_>) -> Parsed<'_> {
+pub fn block<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
+    if TRY_ALL || matches!(peek(& state), b'{') {
+        braced_block::<TRY_ALL>(state)
+    } else {
+        Err(state)
+    }
+        .or_else(|state| {
+            if TRY_ALL
+                || matches!(
+                    peek(& state), b'\n' | b'D' | b'F' | b'P' | b'_' | b'a' | b'c' | b'd'
+                    | b'f' | b'i' | b'l' | b'm'
+                )
+            {
+                bare_block::<TRY_ALL>(state)
+            } else {
+                Err(state)
+            }
+        })
+}
+pub fn braced_block<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
     state
         .rule(
             Rule::braced_block,
-            |state| sequence_from(
-                state,
-                |next| matches!(next, b'{'),
-                |state| {
-                    state
-                        .match_string("{")
-                        .and_then(|state| {
-                            state
-                                .repeat(|state| {
-                                    state
-                                        .sequence(|state| {
+            |state| {
+                state
+                    .sequence(|state| {
+                        byte(state, b'{')
+                            .and_then(|state| {
+                                state
+                                    .repeat(|state| {
+                                        if TRY_ALL
+                                            || matches!(
+                                                peek(& state), b'\n' | b'D' | b'F' | b'P' | b'_' | b'a' |
+                                                b'c' | b'd' | b'f' | b'i' | b'l' | b'm'
+                                            )
+                                        {
                                             state
-                                                .lookahead(false, |state| state.match_string("}"))
-                                                .and_then(statement)
-                                        })
-                                })
-                        })
-                        .and_then(close_brace)
-                },
-            ),
+                                                .sequence(|state| {
+                                                    if TRY_ALL || matches!(peek(& state), b'}') {
+                                                        state.lookahead(false, |state| byte(state, b'}'))
+                                                    } else {
+                                                        Ok(state)
+                                                    }
+                                                        .and_then(statement::<TRY_ALL>)
+                                                })
+                                        } else {
+                                            Err(state)
+                                        }
+                                    })
+                            })
+                            .and_then(close_brace::<TRY_ALL>)
+                    })
+            },
         )
 }
-pub fn bare_block(state: State<'_>) -> Parsed<'_> {
-    state.rule(Rule::bare_block, statement)
+pub fn bare_block<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
+    state.rule(Rule::bare_block, statement::<TRY_ALL>)
 }
-pub fn record_name(state: State<'_>) -> Parsed<'_> {
+pub fn record_name<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
     state
         .rule(
             Rule::record_name,
             |state| {
                 state
                     .sequence(|state| {
-                        state
-                            .lookahead(
-                                false,
-                                |state| {
-                                    state
-                                        .match_string(":")
-                                        .or_else(|state| state.match_string(";"))
-                                        .or_else(|state| state.match_string("{"))
-                                },
-                            )
-                            .and_then(atom)
+                        if TRY_ALL || matches!(peek(& state), b':' | b';' | b'{') {
+                            state
+                                .lookahead(
+                                    false,
+                                    |state| {
+                                        byte(state, b':')
+                                            .or_else(|state| byte(state, b';'))
+                                            .or_else(|state| byte(state, b'{'))
+                                    },
+                                )
+                        } else {
+                            Ok(state)
+                        }
+                            .and_then(atom::<TRY_ALL>)
                             .and_then(|state| {
                                 state
-                                    .repeat(|state| sequence_from(
-                                        state,
-                                        |next| matches!(next, b'#' | b'.' | b'['),
-                                        |state| {
+                                    .repeat(|state| {
+                                        if TRY_ALL || matches!(peek(& state), b'#' | b'.' | b'[') {
                                             state
-                                                .lookahead(
-                                                    true,
-                                                    |state| {
-                                                        state
-                                                            .match_string("#")
-                                                            .or_else(|state| state.match_string("."))
-                                                            .or_else(|state| state.match_string("["))
-                                                    },
-                                                )
-                                                .and_then(suffix)
-                                        },
-                                    ))
+                                                .sequence(|state| {
+                                                    state
+                                                        .lookahead(
+                                                            true,
+                                                            |state| {
+                                                                byte(state, b'#')
+                                                                    .or_else(|state| byte(state, b'.'))
+                                                                    .or_else(|state| byte(state, b'['))
+                                                            },
+                                                        )
+                                                        .and_then(suffix::<TRY_ALL>)
+                                                })
+                                        } else {
+                                            Err(state)
+                                        }
+                                    })
                             })
                     })
             },
         )
 }
-pub fn parameters(state: State<'_>) -> Parsed<'_> {
+pub fn parameters<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
     state
         .rule(
             Rule::parameters,
-            |state| sequence_from(
-                state,
-                |next| matches!(next, b'<'),
-                |state| {
-                    state
-                        .match_string("<")
-                        .and_then(declaration)
-                        .and_then(|state| {
-                            state
-                                .repeat(|state| sequence_from(
-                                    state,
-                                    |next| matches!(next, b','),
-                                    |state| state.match_string(",").and_then(declaration),
-                                ))
-                        })
-                        .and_then(|state| {
-                            state
-                                .match_string(">")
-                                .or_else(want_comma)
-                                .or_else(want_close_angle)
-                        })
-                },
-            ),
+            |state| {
+                state
+                    .sequence(|state| {
+                        byte(state, b'<')
+                            .and_then(declaration::<TRY_ALL>)
+                            .and_then(|state| {
+                                state
+                                    .repeat(|state| {
+                                        if TRY_ALL || matches!(peek(& state), b',') {
+                                            state
+                                                .sequence(|state| {
+                                                    byte(state, b',').and_then(declaration::<TRY_ALL>)
+                                                })
+                                        } else {
+                                            Err(state)
+                                        }
+                                    })
+                            })
+                            .and_then(|state| {
+                                byte(state, b'>')
+                                    .or_else(|state| {
+                                        if TRY_ALL || matches!(peek(& state), b'\n') {
+                                            want_comma::<TRY_ALL>(state)
+                                        } else {
+                                            Err(state)
+                                        }
+                                    })
+                                    .or_else(|state| {
+                                        if TRY_ALL || matches!(peek(& state), b'\n') {
+                                            want_close_angle::<TRY_ALL>(state)
+                                        } else {
+                                            Err(state)
+                                        }
+                                    })
+                            })
+                    })
+            },
         )
 }
-pub fn parents(state: State<'_>) -> Parsed<'_> {
+pub fn parents<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
     state
         .rule(
             Rule::parents,
-            |state| sequence_from(
-                state,
-                |next| matches!(next, b':'),
-                |state| {
-                    state
-                        .match_string(":")
-                        .and_then(a_name)
-                        .and_then(|state| state.optional(arguments))
-                        .and_then(|state| {
-                            state
-                                .repeat(|state| sequence_from(
-                                    state,
-                                    |next| matches!(next, b','),
-                                    |state| {
-                                        state
-                                            .match_string(",")
-                                            .and_then(a_name)
-                                            .and_then(|state| state.optional(arguments))
-                                    },
-                                ))
-                        })
-                },
-            ),
+            |state| {
+                state
+                    .sequence(|state| {
+                        byte(state, b':')
+                            .and_then(a_name::<TRY_ALL>)
+                            .and_then(|state| {
+                                if TRY_ALL || matches!(peek(& state), b'<') {
+                                    state.optional(arguments::<TRY_ALL>)
+                                } else {
+                                    Ok(state)
+                                }
+                            })
+                            .and_then(|state| {
+                                state
+                                    .repeat(|state| {
+                                        if TRY_ALL || matches!(peek(& state), b',') {
+                                            state
+                                                .sequence(|state| {
+                                                    byte(state, b',')
+                                                        .and_then(a_name::<TRY_ALL>)
+                                                        .and_then(|state| {
+                                                            if TRY_ALL || matches!(peek(& state), b'<') {
+                                                                state.optional(arguments::<TRY_ALL>)
+                                                            } else {
+                                                                Ok(state)
+                                                            }
+                                                        })
+                                                })
+                                        } else {
+                                            Err(state)
+                                        }
+                                    })
+                            })
+                    })
+            },
         )
 }
-pub fn arguments(state: State<'_>) -> Parsed<'_> {
+pub fn arguments<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
     state
         .rule(
             Rule::arguments,
-            |state| sequence_from(
-                state,
-                |next| matches!(next, b'<'),
-                |state| {
-                    state
-                        .match_string("<")
-                        .and_then(|state| {
-                            state
-                                .match_string(">")
-                                .or_else(|state| {
-                                    state
-                                        .sequence(|state| {
-                                            argument(state)
-                                                .and_then(|state| {
-                                                    state
-                                                        .repeat(|state| sequence_from(
-                                                            state,
-                                                            |next| matches!(next, b','),
-                                                            |state| state.match_string(",").and_then(argument),
-                                                        ))
+            |state| {
+                state
+                    .sequence(|state| {
+                        byte(state, b'<')
+                            .and_then(|state| {
+                                byte(state, b'>')
+                                    .or_else(|state| {
+                                        if TRY_ALL
+                                            || matches!(
+                                                peek(& state), b'\n' | b'!' | b'(' | b'?' | b'B' | b'C' |
+                                                b'I' | b'N' | b'O' | b'S' | b'[' | b'{'
+                                            )
+                                        {
+                                            state
+                                                .sequence(|state| {
+                                                    argument::<TRY_ALL>(state)
+                                                        .and_then(|state| {
+                                                            state
+                                                                .repeat(|state| {
+                                                                    if TRY_ALL || matches!(peek(& state), b',') {
+                                                                        state
+                                                                            .sequence(|state| {
+                                                                                byte(state, b',').and_then(argument::<TRY_ALL>)
+                                                                            })
+                                                                    } else {
+                                                                        Err(state)
+                                                                    }
+                                                                })
+                                                        })
+                                                        .and_then(|state| {
+                                                            byte(state, b'>')
+                                                                .or_else(|state| {
+                                                                    if TRY_ALL || matches!(peek(& state), b'\n') {
+                                                                        want_comma::<TRY_ALL>(state)
+                                                                    } else {
+                                                                        Err(state)
+                                                                    }
+                                                                })
+                                                                .or_else(|state| {
+                                                                    if TRY_ALL || matches!(peek(& state), b'\n') {
+                                                                        want_close_angle::<TRY_ALL>(state)
+                                                                    } else {
+                                                                        Err(state)
+                                                                    }
+                                                                })
+                                                        })
                                                 })
-                                                .and_then(|state| {
-                                                    state
-                                                        .match_string(">")
-                                                        .or_else(want_comma)
-                                                        .or_else(want_close_angle)
-                                                })
-                                        })
-                                })
-                        })
-                },
-            ),
+                                        } else {
+                                            Err(state)
+                                        }
+                                    })
+                            })
+                    })
+            },
         )
 }
-pub fn argument(state: State<'_>) -> Parsed<'_> {
-    state.sequence(|state| value(state).and_then(|state| state.optional(named_value)))
+pub fn argument<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
+    value::<TRY_ALL>(state)
+        .and_then(|state| {
+            if TRY_ALL || matches!(peek(& state), b'=') {
+                state.optional(named_value::<TRY_ALL>)
+            } else {
+                Ok(state)
+            }
+        })
 }
-pub fn named_value(state: State<'_>) -> Parsed<'_> {
+pub fn named_value<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
     state
         .rule(
             Rule::named_value,
-            |state| sequence_from(
-                state,
-                |next| matches!(next, b'='),
-                |state| state.match_string("=").and_then(value),
-            ),
+            |state| state.sequence(|state| byte(state, b'=').and_then(value::<TRY_ALL>)),
         )
 }
-pub fn body(state: State<'_>) -> Parsed<'_> {
+pub fn body<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
     state
         .rule(
             Rule::body,
             |state| {
-                state
-                    .match_string(";")
-                    .or_else(|state| sequence_from(
-                        state,
-                        |next| matches!(next, b'{'),
-                        |state| {
+                byte(state, b';')
+                    .or_else(|state| {
+                        if TRY_ALL || matches!(peek(& state), b'{') {
                             state
-                                .match_string("{")
-                                .and_then(|state| {
-                                    state
-                                        .repeat(|state| {
+                                .sequence(|state| {
+                                    byte(state, b'{')
+                                        .and_then(|state| {
                                             state
-                                                .sequence(|state| {
-                                                    state
-                                                        .lookahead(false, |state| state.match_string("}"))
-                                                        .and_then(body_item)
+                                                .repeat(|state| {
+                                                    if TRY_ALL
+                                                        || matches!(
+                                                            peek(& state), b'\n' | b'D' | b'F' | b'N' | b'P' | b'T' |
+                                                            b'_' | b'a' | b'b' | b'd' | b'f' | b'l'
+                                                        )
+                                                    {
+                                                        state
+                                                            .sequence(|state| {
+                                                                if TRY_ALL || matches!(peek(& state), b'}') {
+                                                                    state.lookahead(false, |state| byte(state, b'}'))
+                                                                } else {
+                                                                    Ok(state)
+                                                                }
+                                                                    .and_then(body_item::<TRY_ALL>)
+                                                            })
+                                                    } else {
+                                                        Err(state)
+                                                    }
                                                 })
                                         })
+                                        .and_then(close_brace::<TRY_ALL>)
                                 })
-                                .and_then(close_brace)
-                        },
-                    ))
-                    .or_else(want_body)
+                        } else {
+                            Err(state)
+                        }
+                    })
+                    .or_else(|state| {
+                        if TRY_ALL || matches!(peek(& state), b'\n') {
+                            want_body::<TRY_ALL>(state)
+                        } else {
+                            Err(state)
+                        }
+                    })
             },
         )
 }
-pub fn body_item(state: State<'_>) -> Parsed<'_> {
-    let_field(state)
-        .or_else(|state| state.sequence(|state| declaration(state).and_then(semicolon)))
-        .or_else(defvar)
-        .or_else(assert)
-        .or_else(dump)
-        .or_else(broken)
-        .or_else(want_body_item)
+pub fn body_item<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
+    if TRY_ALL || matches!(peek(& state), b'l') {
+        let_field::<TRY_ALL>(state)
+    } else {
+        Err(state)
+    }
+        .or_else(|state| {
+            if TRY_ALL
+                || matches!(peek(& state), b'\n' | b'N' | b'T' | b'b' | b'f' | b'l')
+            {
+                state
+                    .sequence(|state| {
+                        declaration::<TRY_ALL>(state).and_then(semicolon::<TRY_ALL>)
+                    })
+            } else {
+                Err(state)
+            }
+        })
+        .or_else(|state| {
+            if TRY_ALL || matches!(peek(& state), b'd') {
+                defvar::<TRY_ALL>(state)
+            } else {
+                Err(state)
+            }
+        })
+        .or_else(|state| {
+            if TRY_ALL || matches!(peek(& state), b'a') {
+                assert::<TRY_ALL>(state)
+            } else {
+                Err(state)
+            }
+        })
+        .or_else(|state| {
+            if TRY_ALL || matches!(peek(& state), b'd') {
+                dump::<TRY_ALL>(state)
+            } else {
+                Err(state)
+            }
+        })
+        .or_else(|state| {
+            if TRY_ALL || matches!(peek(& state), b'D' | b'F' | b'P' | b'_') {
+                broken::<TRY_ALL>(state)
+            } else {
+                Err(state)
+            }
+        })
+        .or_else(|state| {
+            if TRY_ALL || matches!(peek(& state), b'\n') {
+                want_body_item::<TRY_ALL>(state)
+            } else {
+                Err(state)
+            }
+        })
 }
-pub fn let_field(state: State<'_>) -> Parsed<'_> {
+pub fn let_field<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
     state
         .rule(
             Rule::let_field,
-            |state| sequence_from(
-                state,
-                |next| matches!(next, b'l'),
-                |state| {
-                    state
-                        .match_string("let ")
-                        .and_then(let_name)
-                        .and_then(|state| state.optional(let_bits))
-                        .and_then(equals)
-                        .and_then(value)
-                        .and_then(semicolon)
-                },
-            ),
+            |state| {
+                state
+                    .sequence(|state| {
+                        state
+                            .match_string("let ")
+                            .and_then(let_name::<TRY_ALL>)
+                            .and_then(|state| {
+                                if TRY_ALL || matches!(peek(& state), b'{') {
+                                    state.optional(let_bits::<TRY_ALL>)
+                                } else {
+                                    Ok(state)
+                                }
+                            })
+                            .and_then(equals::<TRY_ALL>)
+                            .and_then(value::<TRY_ALL>)
+                            .and_then(semicolon::<TRY_ALL>)
+                    })
+            },
         )
 }
-pub fn declaration(state: State<'_>) -> Parsed<'_> {
+pub fn declaration<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
     state
         .rule(
             Rule::declaration,
             |state| {
                 state
                     .sequence(|state| {
-                        state
-                            .optional(field_keyword)
-                            .and_then(data_type)
-                            .and_then(a_name)
+                        if TRY_ALL || matches!(peek(& state), b'f') {
+                            state.optional(field_keyword::<TRY_ALL>)
+                        } else {
+                            Ok(state)
+                        }
+                            .and_then(data_type::<TRY_ALL>)
+                            .and_then(a_name::<TRY_ALL>)
                             .and_then(|state| {
-                                state
-                                    .optional(|state| sequence_from(
-                                        state,
-                                        |next| matches!(next, b'='),
-                                        |state| state.match_string("=").and_then(value),
-                                    ))
+                                if TRY_ALL || matches!(peek(& state), b'=') {
+                                    state
+                                        .optional(|state| {
+                                            state
+                                                .sequence(|state| {
+                                                    byte(state, b'=').and_then(value::<TRY_ALL>)
+                                                })
+                                        })
+                                } else {
+                                    Ok(state)
+                                }
                             })
                     })
             },
         )
 }
-pub fn data_type(state: State<'_>) -> Parsed<'_> {
-    primitive_type(state)
-        .or_else(name)
-        .or_else(list_type)
-        .or_else(bits_type)
-        .or_else(want_type)
+pub fn data_type<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
+    if TRY_ALL || matches!(peek(& state), b'T') {
+        primitive_type::<TRY_ALL>(state)
+    } else {
+        Err(state)
+    }
+        .or_else(|state| {
+            if TRY_ALL || matches!(peek(& state), b'N') {
+                name::<TRY_ALL>(state)
+            } else {
+                Err(state)
+            }
+        })
+        .or_else(|state| {
+            if TRY_ALL || matches!(peek(& state), b'l') {
+                list_type::<TRY_ALL>(state)
+            } else {
+                Err(state)
+            }
+        })
+        .or_else(|state| {
+            if TRY_ALL || matches!(peek(& state), b'b') {
+                bits_type::<TRY_ALL>(state)
+            } else {
+                Err(state)
+            }
+        })
+        .or_else(|state| {
+            if TRY_ALL || matches!(peek(& state), b'\n') {
+                want_type::<TRY_ALL>(state)
+            } else {
+                Err(state)
+            }
+        })
 }
-pub fn list_type(state: State<'_>) -> Parsed<'_> {
+pub fn list_type<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
     state
         .rule(
             Rule::list_type,
-            |state| sequence_from(
-                state,
-                |next| matches!(next, b'l'),
-                |state| {
-                    state
-                        .match_string("list <")
-                        .and_then(data_type)
-                        .and_then(close_angle)
-                },
-            ),
+            |state| {
+                state
+                    .sequence(|state| {
+                        state
+                            .match_string("list <")
+                            .and_then(data_type::<TRY_ALL>)
+                            .and_then(close_angle::<TRY_ALL>)
+                    })
+            },
         )
 }
-pub fn bits_type(state: State<'_>) -> Parsed<'_> {
+pub fn bits_type<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
     state
         .rule(
             Rule::bits_type,
-            |state| sequence_from(
-                state,
-                |next| matches!(next, b'b'),
-                |state| {
-                    state
-                        .match_string("bits <")
-                        .and_then(|state| integer(state).or_else(want_integer))
-                        .and_then(close_angle)
-                },
-            ),
+            |state| {
+                state
+                    .sequence(|state| {
+                        state
+                            .match_string("bits <")
+                            .and_then(|state| {
+                                if TRY_ALL || matches!(peek(& state), b'I') {
+                                    integer::<TRY_ALL>(state)
+                                } else {
+                                    Err(state)
+                                }
+                                    .or_else(|state| {
+                                        if TRY_ALL || matches!(peek(& state), b'\n') {
+                                            want_integer::<TRY_ALL>(state)
+                                        } else {
+                                            Err(state)
+                                        }
+                                    })
+                            })
+                            .and_then(close_angle::<TRY_ALL>)
+                    })
+            },
         )
 }
-pub fn value(state: State<'_>) -> Parsed<'_> {
-    state.sequence(|state| atom(state).and_then(|state| state.optional(suffixes)))
+pub fn value<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
+    atom::<TRY_ALL>(state)
+        .and_then(|state| {
+            if TRY_ALL || matches!(peek(& state), b'#' | b'.' | b'[' | b'{') {
+                state.optional(suffixes::<TRY_ALL>)
+            } else {
+                Ok(state)
+            }
+        })
 }
-pub fn atom(state: State<'_>) -> Parsed<'_> {
-    state
-        .sequence(|state| name(state).and_then(|state| state.optional(arguments)))
-        .or_else(integer)
-        .or_else(code)
-        .or_else(boolean)
-        .or_else(unset)
-        .or_else(strings)
-        .or_else(string)
-        .or_else(dag)
-        .or_else(list)
-        .or_else(bang)
-        .or_else(cond)
-        .or_else(bits)
-        .or_else(switch)
-        .or_else(want_value)
+pub fn atom<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
+    if TRY_ALL || matches!(peek(& state), b'N') {
+        name::<TRY_ALL>(state)
+            .and_then(|state| {
+                if TRY_ALL || matches!(peek(& state), b'<') {
+                    state.optional(arguments::<TRY_ALL>)
+                } else {
+                    Ok(state)
+                }
+            })
+    } else {
+        Err(state)
+    }
+        .or_else(|state| {
+            if TRY_ALL || matches!(peek(& state), b'I') {
+                integer::<TRY_ALL>(state)
+            } else {
+                Err(state)
+            }
+        })
+        .or_else(|state| {
+            if TRY_ALL || matches!(peek(& state), b'C') {
+                code::<TRY_ALL>(state)
+            } else {
+                Err(state)
+            }
+        })
+        .or_else(|state| {
+            if TRY_ALL || matches!(peek(& state), b'B') {
+                boolean::<TRY_ALL>(state)
+            } else {
+                Err(state)
+            }
+        })
+        .or_else(|state| {
+            if TRY_ALL || matches!(peek(& state), b'?') {
+                unset::<TRY_ALL>(state)
+            } else {
+                Err(state)
+            }
+        })
+        .or_else(|state| {
+            if TRY_ALL || matches!(peek(& state), b'S') {
+                strings::<TRY_ALL>(state)
+            } else {
+                Err(state)
+            }
+        })
+        .or_else(|state| {
+            if TRY_ALL || matches!(peek(& state), b'S') {
+                string::<TRY_ALL>(state)
+            } else {
+                Err(state)
+            }
+        })
+        .or_else(|state| {
+            if TRY_ALL || matches!(peek(& state), b'(') {
+                dag::<TRY_ALL>(state)
+            } else {
+                Err(state)
+            }
+        })
+        .or_else(|state| {
+            if TRY_ALL || matches!(peek(& state), b'[') {
+                list::<TRY_ALL>(state)
+            } else {
+                Err(state)
+            }
+        })
+        .or_else(|state| {
+            if TRY_ALL || matches!(peek(& state), b'O') {
+                bang::<TRY_ALL>(state)
+            } else {
+                Err(state)
+            }
+        })
+        .or_else(|state| {
+            if TRY_ALL || matches!(peek(& state), b'!') {
+                cond::<TRY_ALL>(state)
+            } else {
+                Err(state)
+            }
+        })
+        .or_else(|state| {
+            if TRY_ALL || matches!(peek(& state), b'{') {
+                bits::<TRY_ALL>(state)
+            } else {
+                Err(state)
+            }
+        })
+        .or_else(|state| {
+            if TRY_ALL || matches!(peek(& state), b'!') {
+                switch::<TRY_ALL>(state)
+            } else {
+                Err(state)
+            }
+        })
+        .or_else(|state| {
+            if TRY_ALL || matches!(peek(& state), b'\n') {
+                want_value::<TRY_ALL>(state)
+            } else {
+                Err(state)
+            }
+        })
 }
-pub fn strings(state: State<'_>) -> Parsed<'_> {
+pub fn strings<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
     state
         .rule(
             Rule::strings,
-            |state| sequence_from(
-                state,
-                |next| matches!(next, b'S'),
-                |state| state.match_string("SS").and_then(|state| state.repeat(string)),
-            ),
+            |state| {
+                state
+                    .match_string("SS")
+                    .and_then(|state| {
+                        state
+                            .repeat(|state| {
+                                if TRY_ALL || matches!(peek(& state), b'S') {
+                                    string::<TRY_ALL>(state)
+                                } else {
+                                    Err(state)
+                                }
+                            })
+                    })
+            },
         )
 }
-pub fn suffixes(state: State<'_>) -> Parsed<'_> {
-    sequence_from(
-        state,
-        |next| matches!(next, b'#' | b'.' | b'{' | b'['),
-        |state| {
+pub fn suffixes<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
+    state
+        .sequence(|state| {
             state
                 .lookahead(
                     true,
                     |state| {
-                        state
-                            .match_string("#")
-                            .or_else(|state| state.match_string("."))
-                            .or_else(|state| state.match_string("{"))
-                            .or_else(|state| state.match_string("["))
+                        byte(state, b'#')
+                            .or_else(|state| byte(state, b'.'))
+                            .or_else(|state| byte(state, b'{'))
+                            .or_else(|state| byte(state, b'['))
                     },
                 )
-                .and_then(suffix)
-                .and_then(|state| state.repeat(suffix))
-        },
-    )
+                .and_then(suffix::<TRY_ALL>)
+                .and_then(|state| {
+                    state
+                        .repeat(|state| {
+                            if TRY_ALL
+                                || matches!(peek(& state), b'#' | b'.' | b'[' | b'{')
+                            {
+                                suffix::<TRY_ALL>(state)
+                            } else {
+                                Err(state)
+                            }
+                        })
+                })
+        })
 }
-pub fn suffix(state: State<'_>) -> Parsed<'_> {
-    member(state)
-        .or_else(trailing_paste)
-        .or_else(|state| state.sequence(|state| paste(state).and_then(atom)))
-        .or_else(bit_slice)
-        .or_else(list_slice)
+pub fn suffix<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
+    if TRY_ALL || matches!(peek(& state), b'.') {
+        member::<TRY_ALL>(state)
+    } else {
+        Err(state)
+    }
+        .or_else(|state| {
+            if TRY_ALL || matches!(peek(& state), b'#') {
+                trailing_paste::<TRY_ALL>(state)
+            } else {
+                Err(state)
+            }
+        })
+        .or_else(|state| {
+            if TRY_ALL || matches!(peek(& state), b'#') {
+                state.sequence(|state| paste::<TRY_ALL>(state).and_then(atom::<TRY_ALL>))
+            } else {
+                Err(state)
+            }
+        })
+        .or_else(|state| {
+            if TRY_ALL || matches!(peek(& state), b'{') {
+                bit_slice::<TRY_ALL>(state)
+            } else {
+                Err(state)
+            }
+        })
+        .or_else(|state| {
+            if TRY_ALL || matches!(peek(& state), b'[') {
+                list_slice::<TRY_ALL>(state)
+            } else {
+                Err(state)
+            }
+        })
 }
-pub fn member(state: State<'_>) -> Parsed<'_> {
+pub fn member<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
     state
         .rule(
             Rule::member,
-            |state| sequence_from(
-                state,
-                |next| matches!(next, b'.'),
-                |state| {
-                    state
-                        .match_string(".")
-                        .and_then(|state| {
-                            state.lookahead(false, |state| state.match_string("."))
-                        })
-                        .and_then(a_name)
-                },
-            ),
+            |state| {
+                state
+                    .sequence(|state| {
+                        byte(state, b'.')
+                            .and_then(|state| {
+                                if TRY_ALL || matches!(peek(& state), b'.') {
+                                    state.lookahead(false, |state| byte(state, b'.'))
+                                } else {
+                                    Ok(state)
+                                }
+                            })
+                            .and_then(a_name::<TRY_ALL>)
+                    })
+            },
         )
 }
-pub fn trailing_paste(state: State<'_>) -> Parsed<'_> {
+pub fn trailing_paste<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
     state
         .rule(
             Rule::trailing_paste,
             |state| {
                 state
                     .sequence(|state| {
-                        paste(state)
+                        paste::<TRY_ALL>(state)
                             .and_then(|state| {
                                 state
                                     .lookahead(
                                         true,
                                         |state| {
-                                            state
-                                                .match_string(":")
-                                                .or_else(|state| state.match_string(";"))
-                                                .or_else(|state| state.match_string("{"))
+                                            byte(state, b':')
+                                                .or_else(|state| byte(state, b';'))
+                                                .or_else(|state| byte(state, b'{'))
                                         },
                                     )
                             })
@@ -876,511 +1404,798 @@ pub fn trailing_paste(state: State<'_>) -> Parsed<'_> {
             },
         )
 }
-pub fn bit_slice(state: State<'_>) -> Parsed<'_> {
+pub fn bit_slice<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
     state
         .rule(
             Rule::bit_slice,
-            |state| sequence_from(
-                state,
-                |next| matches!(next, b'{'),
-                |state| state.match_string("{").and_then(ranges).and_then(close_brace),
-            ),
+            |state| {
+                state
+                    .sequence(|state| {
+                        byte(state, b'{')
+                            .and_then(ranges::<TRY_ALL>)
+                            .and_then(close_brace::<TRY_ALL>)
+                    })
+            },
         )
 }
-pub fn list_slice(state: State<'_>) -> Parsed<'_> {
+pub fn list_slice<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
     state
         .rule(
             Rule::list_slice,
-            |state| sequence_from(
-                state,
-                |next| matches!(next, b'['),
-                |state| {
-                    state
-                        .match_string("[")
-                        .and_then(range)
-                        .and_then(|state| {
-                            state
-                                .repeat(|state| sequence_from(
-                                    state,
-                                    |next| matches!(next, b','),
-                                    |state| {
-                                        state
-                                            .match_string(",")
-                                            .and_then(|state| {
-                                                state.lookahead(false, |state| state.match_string("]"))
-                                            })
-                                            .and_then(range)
-                                    },
-                                ))
-                        })
-                        .and_then(|state| state.optional(trailing_comma))
-                        .and_then(close_bracket)
-                },
-            ),
+            |state| {
+                state
+                    .sequence(|state| {
+                        byte(state, b'[')
+                            .and_then(range::<TRY_ALL>)
+                            .and_then(|state| {
+                                state
+                                    .repeat(|state| {
+                                        if TRY_ALL || matches!(peek(& state), b',') {
+                                            state
+                                                .sequence(|state| {
+                                                    byte(state, b',')
+                                                        .and_then(|state| {
+                                                            if TRY_ALL || matches!(peek(& state), b']') {
+                                                                state.lookahead(false, |state| byte(state, b']'))
+                                                            } else {
+                                                                Ok(state)
+                                                            }
+                                                        })
+                                                        .and_then(range::<TRY_ALL>)
+                                                })
+                                        } else {
+                                            Err(state)
+                                        }
+                                    })
+                            })
+                            .and_then(|state| {
+                                if TRY_ALL || matches!(peek(& state), b',') {
+                                    state.optional(trailing_comma::<TRY_ALL>)
+                                } else {
+                                    Ok(state)
+                                }
+                            })
+                            .and_then(close_bracket::<TRY_ALL>)
+                    })
+            },
         )
 }
-pub fn trailing_comma(state: State<'_>) -> Parsed<'_> {
-    state.rule(Rule::trailing_comma, |state| state.match_string(","))
+pub fn trailing_comma<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
+    state.rule(Rule::trailing_comma, |state| byte(state, b','))
 }
-pub fn ranges(state: State<'_>) -> Parsed<'_> {
+pub fn ranges<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
     state
         .rule(
             Rule::ranges,
             |state| {
-                state
-                    .sequence(|state| {
-                        range(state)
-                            .and_then(|state| {
-                                state
-                                    .repeat(|state| sequence_from(
-                                        state,
-                                        |next| matches!(next, b','),
-                                        |state| state.match_string(",").and_then(range),
-                                    ))
+                range::<TRY_ALL>(state)
+                    .and_then(|state| {
+                        state
+                            .repeat(|state| {
+                                if TRY_ALL || matches!(peek(& state), b',') {
+                                    state
+                                        .sequence(|state| {
+                                            byte(state, b',').and_then(range::<TRY_ALL>)
+                                        })
+                                } else {
+                                    Err(state)
+                                }
                             })
                     })
             },
         )
 }
-pub fn range(state: State<'_>) -> Parsed<'_> {
+pub fn range<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
     state
         .rule(
             Rule::range,
             |state| {
+                value::<TRY_ALL>(state)
+                    .and_then(|state| {
+                        if TRY_ALL || matches!(peek(& state), b'-' | b'.' | b'I') {
+                            state
+                                .optional(|state| {
+                                    if TRY_ALL || matches!(peek(& state), b'I') {
+                                        negated_end::<TRY_ALL>(state)
+                                    } else {
+                                        Err(state)
+                                    }
+                                        .or_else(|state| {
+                                            if TRY_ALL || matches!(peek(& state), b'-' | b'.') {
+                                                state
+                                                    .sequence(|state| {
+                                                        state
+                                                            .match_string("...")
+                                                            .or_else(|state| byte(state, b'-'))
+                                                            .and_then(value::<TRY_ALL>)
+                                                    })
+                                            } else {
+                                                Err(state)
+                                            }
+                                        })
+                                })
+                        } else {
+                            Ok(state)
+                        }
+                    })
+            },
+        )
+}
+pub fn negated_end<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
+    state.rule(Rule::negated_end, integer::<TRY_ALL>)
+}
+pub fn bits<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
+    state
+        .rule(
+            Rule::bits,
+            |state| {
                 state
                     .sequence(|state| {
-                        value(state)
+                        byte(state, b'{')
                             .and_then(|state| {
-                                state
-                                    .optional(|state| {
-                                        negated_end(state)
-                                            .or_else(|state| sequence_from(
-                                                state,
-                                                |next| matches!(next, b'.' | b'-'),
-                                                |state| {
-                                                    state
-                                                        .match_string("...")
-                                                        .or_else(|state| state.match_string("-"))
-                                                        .and_then(value)
-                                                },
-                                            ))
+                                byte(state, b'}')
+                                    .or_else(|state| {
+                                        if TRY_ALL
+                                            || matches!(
+                                                peek(& state), b'\n' | b'!' | b'(' | b'?' | b'B' | b'C' |
+                                                b'I' | b'N' | b'O' | b'S' | b'[' | b'{'
+                                            )
+                                        {
+                                            state
+                                                .sequence(|state| {
+                                                    value::<TRY_ALL>(state)
+                                                        .and_then(|state| {
+                                                            state
+                                                                .repeat(|state| {
+                                                                    if TRY_ALL || matches!(peek(& state), b',') {
+                                                                        state
+                                                                            .sequence(|state| {
+                                                                                byte(state, b',').and_then(value::<TRY_ALL>)
+                                                                            })
+                                                                    } else {
+                                                                        Err(state)
+                                                                    }
+                                                                })
+                                                        })
+                                                        .and_then(|state| {
+                                                            byte(state, b'}')
+                                                                .or_else(|state| {
+                                                                    if TRY_ALL || matches!(peek(& state), b'\n') {
+                                                                        want_comma::<TRY_ALL>(state)
+                                                                    } else {
+                                                                        Err(state)
+                                                                    }
+                                                                })
+                                                                .or_else(|state| {
+                                                                    if TRY_ALL || matches!(peek(& state), b'\n') {
+                                                                        want_close_brace::<TRY_ALL>(state)
+                                                                    } else {
+                                                                        Err(state)
+                                                                    }
+                                                                })
+                                                        })
+                                                })
+                                        } else {
+                                            Err(state)
+                                        }
                                     })
                             })
                     })
             },
         )
 }
-pub fn negated_end(state: State<'_>) -> Parsed<'_> {
-    state.rule(Rule::negated_end, integer)
-}
-pub fn bits(state: State<'_>) -> Parsed<'_> {
-    state
-        .rule(
-            Rule::bits,
-            |state| sequence_from(
-                state,
-                |next| matches!(next, b'{'),
-                |state| {
-                    state
-                        .match_string("{")
-                        .and_then(|state| {
-                            state
-                                .match_string("}")
-                                .or_else(|state| {
-                                    state
-                                        .sequence(|state| {
-                                            value(state)
-                                                .and_then(|state| {
-                                                    state
-                                                        .repeat(|state| sequence_from(
-                                                            state,
-                                                            |next| matches!(next, b','),
-                                                            |state| state.match_string(",").and_then(value),
-                                                        ))
-                                                })
-                                                .and_then(|state| {
-                                                    state
-                                                        .match_string("}")
-                                                        .or_else(want_comma)
-                                                        .or_else(want_close_brace)
-                                                })
-                                        })
-                                })
-                        })
-                },
-            ),
-        )
-}
-pub fn list(state: State<'_>) -> Parsed<'_> {
+pub fn list<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
     state
         .rule(
             Rule::list,
-            |state| sequence_from(
-                state,
-                |next| matches!(next, b'['),
-                |state| {
-                    state
-                        .match_string("[")
-                        .and_then(|state| {
-                            state
-                                .match_string("]")
-                                .or_else(|state| {
-                                    state
-                                        .sequence(|state| {
-                                            value(state)
-                                                .and_then(|state| {
-                                                    state
-                                                        .repeat(|state| sequence_from(
-                                                            state,
-                                                            |next| matches!(next, b','),
-                                                            |state| {
-                                                                state
-                                                                    .match_string(",")
-                                                                    .and_then(|state| {
-                                                                        state.lookahead(false, |state| state.match_string("]"))
-                                                                    })
-                                                                    .and_then(value)
-                                                            },
-                                                        ))
+            |state| {
+                state
+                    .sequence(|state| {
+                        byte(state, b'[')
+                            .and_then(|state| {
+                                byte(state, b']')
+                                    .or_else(|state| {
+                                        if TRY_ALL
+                                            || matches!(
+                                                peek(& state), b'\n' | b'!' | b'(' | b'?' | b'B' | b'C' |
+                                                b'I' | b'N' | b'O' | b'S' | b'[' | b'{'
+                                            )
+                                        {
+                                            state
+                                                .sequence(|state| {
+                                                    value::<TRY_ALL>(state)
+                                                        .and_then(|state| {
+                                                            state
+                                                                .repeat(|state| {
+                                                                    if TRY_ALL || matches!(peek(& state), b',') {
+                                                                        state
+                                                                            .sequence(|state| {
+                                                                                byte(state, b',')
+                                                                                    .and_then(|state| {
+                                                                                        if TRY_ALL || matches!(peek(& state), b']') {
+                                                                                            state.lookahead(false, |state| byte(state, b']'))
+                                                                                        } else {
+                                                                                            Ok(state)
+                                                                                        }
+                                                                                    })
+                                                                                    .and_then(value::<TRY_ALL>)
+                                                                            })
+                                                                    } else {
+                                                                        Err(state)
+                                                                    }
+                                                                })
+                                                        })
+                                                        .and_then(|state| {
+                                                            if TRY_ALL || matches!(peek(& state), b',') {
+                                                                state.optional(|state| byte(state, b','))
+                                                            } else {
+                                                                Ok(state)
+                                                            }
+                                                        })
+                                                        .and_then(close_bracket::<TRY_ALL>)
                                                 })
-                                                .and_then(|state| {
-                                                    state.optional(|state| state.match_string(","))
-                                                })
-                                                .and_then(close_bracket)
-                                        })
-                                })
-                        })
-                        .and_then(|state| state.optional(type_argument))
-                },
-            ),
+                                        } else {
+                                            Err(state)
+                                        }
+                                    })
+                            })
+                            .and_then(|state| {
+                                if TRY_ALL || matches!(peek(& state), b'<') {
+                                    state.optional(type_argument::<TRY_ALL>)
+                                } else {
+                                    Ok(state)
+                                }
+                            })
+                    })
+            },
         )
 }
-pub fn type_argument(state: State<'_>) -> Parsed<'_> {
+pub fn type_argument<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
     state
         .rule(
             Rule::type_argument,
-            |state| sequence_from(
-                state,
-                |next| matches!(next, b'<'),
-                |state| state.match_string("<").and_then(data_type).and_then(close_angle),
-            ),
+            |state| {
+                state
+                    .sequence(|state| {
+                        byte(state, b'<')
+                            .and_then(data_type::<TRY_ALL>)
+                            .and_then(close_angle::<TRY_ALL>)
+                    })
+            },
         )
 }
-pub fn dag(state: State<'_>) -> Parsed<'_> {
+pub fn dag<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
     state
         .rule(
             Rule::dag,
-            |state| sequence_from(
-                state,
-                |next| matches!(next, b'('),
-                |state| {
-                    state
-                        .match_string("(")
-                        .and_then(labelled)
-                        .and_then(|state| {
-                            state
-                                .match_string(")")
-                                .or_else(|state| {
-                                    state
-                                        .sequence(|state| {
-                                            dag_arg(state)
-                                                .and_then(|state| {
-                                                    state
-                                                        .repeat(|state| sequence_from(
-                                                            state,
-                                                            |next| matches!(next, b','),
-                                                            |state| state.match_string(",").and_then(dag_arg),
-                                                        ))
+            |state| {
+                state
+                    .sequence(|state| {
+                        byte(state, b'(')
+                            .and_then(labelled::<TRY_ALL>)
+                            .and_then(|state| {
+                                byte(state, b')')
+                                    .or_else(|state| {
+                                        if TRY_ALL
+                                            || matches!(
+                                                peek(& state), b'\n' | b'!' | b'(' | b'?' | b'B' | b'C' |
+                                                b'I' | b'L' | b'N' | b'O' | b'S' | b'[' | b'{'
+                                            )
+                                        {
+                                            state
+                                                .sequence(|state| {
+                                                    dag_arg::<TRY_ALL>(state)
+                                                        .and_then(|state| {
+                                                            state
+                                                                .repeat(|state| {
+                                                                    if TRY_ALL || matches!(peek(& state), b',') {
+                                                                        state
+                                                                            .sequence(|state| {
+                                                                                byte(state, b',').and_then(dag_arg::<TRY_ALL>)
+                                                                            })
+                                                                    } else {
+                                                                        Err(state)
+                                                                    }
+                                                                })
+                                                        })
+                                                        .and_then(close_paren::<TRY_ALL>)
                                                 })
-                                                .and_then(close_paren)
-                                        })
-                                })
-                        })
-                },
-            ),
+                                        } else {
+                                            Err(state)
+                                        }
+                                    })
+                            })
+                    })
+            },
         )
 }
-pub fn dag_arg(state: State<'_>) -> Parsed<'_> {
-    labelled(state).or_else(bare_label)
-}
-pub fn labelled(state: State<'_>) -> Parsed<'_> {
-    state
-        .sequence(|state| {
-            value(state)
-                .and_then(|state| {
-                    state
-                        .optional(|state| sequence_from(
-                            state,
-                            |next| matches!(next, b':'),
-                            |state| {
-                                state
-                                    .match_string(":")
-                                    .and_then(|state| label(state).or_else(want_label))
-                            },
-                        ))
-                })
+pub fn dag_arg<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
+    if TRY_ALL
+        || matches!(
+            peek(& state), b'\n' | b'!' | b'(' | b'?' | b'B' | b'C' | b'I' | b'N' | b'O'
+            | b'S' | b'[' | b'{'
+        )
+    {
+        labelled::<TRY_ALL>(state)
+    } else {
+        Err(state)
+    }
+        .or_else(|state| {
+            if TRY_ALL || matches!(peek(& state), b'L') {
+                bare_label::<TRY_ALL>(state)
+            } else {
+                Err(state)
+            }
         })
 }
-pub fn bare_label(state: State<'_>) -> Parsed<'_> {
-    state.rule(Rule::bare_label, label)
+pub fn labelled<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
+    value::<TRY_ALL>(state)
+        .and_then(|state| {
+            if TRY_ALL || matches!(peek(& state), b':') {
+                state
+                    .optional(|state| {
+                        state
+                            .sequence(|state| {
+                                byte(state, b':')
+                                    .and_then(|state| {
+                                        if TRY_ALL || matches!(peek(& state), b'L') {
+                                            label::<TRY_ALL>(state)
+                                        } else {
+                                            Err(state)
+                                        }
+                                            .or_else(|state| {
+                                                if TRY_ALL || matches!(peek(& state), b'\n') {
+                                                    want_label::<TRY_ALL>(state)
+                                                } else {
+                                                    Err(state)
+                                                }
+                                            })
+                                    })
+                            })
+                    })
+            } else {
+                Ok(state)
+            }
+        })
 }
-pub fn bang(state: State<'_>) -> Parsed<'_> {
+pub fn bare_label<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
+    state.rule(Rule::bare_label, label::<TRY_ALL>)
+}
+pub fn bang<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
     state
         .rule(
             Rule::bang,
             |state| {
                 state
                     .sequence(|state| {
-                        operator(state)
-                            .and_then(|state| state.optional(type_argument))
-                            .and_then(open_paren)
+                        operator::<TRY_ALL>(state)
                             .and_then(|state| {
-                                state
-                                    .match_string(")")
+                                if TRY_ALL || matches!(peek(& state), b'<') {
+                                    state.optional(type_argument::<TRY_ALL>)
+                                } else {
+                                    Ok(state)
+                                }
+                            })
+                            .and_then(open_paren::<TRY_ALL>)
+                            .and_then(|state| {
+                                byte(state, b')')
                                     .or_else(|state| {
-                                        state
-                                            .sequence(|state| {
-                                                value(state)
-                                                    .and_then(|state| {
-                                                        state
-                                                            .repeat(|state| sequence_from(
-                                                                state,
-                                                                |next| matches!(next, b','),
-                                                                |state| state.match_string(",").and_then(value),
-                                                            ))
-                                                    })
-                                                    .and_then(close_paren)
-                                            })
+                                        if TRY_ALL
+                                            || matches!(
+                                                peek(& state), b'\n' | b'!' | b'(' | b'?' | b'B' | b'C' |
+                                                b'I' | b'N' | b'O' | b'S' | b'[' | b'{'
+                                            )
+                                        {
+                                            state
+                                                .sequence(|state| {
+                                                    value::<TRY_ALL>(state)
+                                                        .and_then(|state| {
+                                                            state
+                                                                .repeat(|state| {
+                                                                    if TRY_ALL || matches!(peek(& state), b',') {
+                                                                        state
+                                                                            .sequence(|state| {
+                                                                                byte(state, b',').and_then(value::<TRY_ALL>)
+                                                                            })
+                                                                    } else {
+                                                                        Err(state)
+                                                                    }
+                                                                })
+                                                        })
+                                                        .and_then(close_paren::<TRY_ALL>)
+                                                })
+                                        } else {
+                                            Err(state)
+                                        }
                                     })
                             })
                     })
             },
         )
 }
-pub fn cond(state: State<'_>) -> Parsed<'_> {
+pub fn cond<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
     state
         .rule(
             Rule::cond,
-            |state| sequence_from(
-                state,
-                |next| matches!(next, b'!'),
-                |state| {
-                    state
-                        .match_string("!cond")
-                        .and_then(open_paren)
-                        .and_then(cond_arm)
-                        .and_then(|state| {
-                            state
-                                .repeat(|state| sequence_from(
-                                    state,
-                                    |next| matches!(next, b','),
-                                    |state| {
-                                        state
-                                            .match_string(",")
-                                            .and_then(|state| {
-                                                state.lookahead(false, |state| state.match_string(")"))
-                                            })
-                                            .and_then(cond_arm)
-                                    },
-                                ))
-                        })
-                        .and_then(|state| {
-                            state.optional(|state| state.match_string(","))
-                        })
-                        .and_then(close_paren)
-                },
-            ),
+            |state| {
+                state
+                    .sequence(|state| {
+                        state
+                            .match_string("!cond")
+                            .and_then(open_paren::<TRY_ALL>)
+                            .and_then(cond_arm::<TRY_ALL>)
+                            .and_then(|state| {
+                                state
+                                    .repeat(|state| {
+                                        if TRY_ALL || matches!(peek(& state), b',') {
+                                            state
+                                                .sequence(|state| {
+                                                    byte(state, b',')
+                                                        .and_then(|state| {
+                                                            if TRY_ALL || matches!(peek(& state), b')') {
+                                                                state.lookahead(false, |state| byte(state, b')'))
+                                                            } else {
+                                                                Ok(state)
+                                                            }
+                                                        })
+                                                        .and_then(cond_arm::<TRY_ALL>)
+                                                })
+                                        } else {
+                                            Err(state)
+                                        }
+                                    })
+                            })
+                            .and_then(|state| {
+                                if TRY_ALL || matches!(peek(& state), b',') {
+                                    state.optional(|state| byte(state, b','))
+                                } else {
+                                    Ok(state)
+                                }
+                            })
+                            .and_then(close_paren::<TRY_ALL>)
+                    })
+            },
         )
 }
-pub fn cond_arm(state: State<'_>) -> Parsed<'_> {
+pub fn cond_arm<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
     state
         .sequence(|state| {
-            value(state)
-                .and_then(|state| state.match_string(":").or_else(want_colon))
-                .and_then(value)
+            value::<TRY_ALL>(state)
+                .and_then(|state| {
+                    byte(state, b':')
+                        .or_else(|state| {
+                            if TRY_ALL || matches!(peek(& state), b'\n') {
+                                want_colon::<TRY_ALL>(state)
+                            } else {
+                                Err(state)
+                            }
+                        })
+                })
+                .and_then(value::<TRY_ALL>)
         })
 }
-pub fn switch(state: State<'_>) -> Parsed<'_> {
+pub fn switch<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
     state
         .rule(
             Rule::switch,
-            |state| sequence_from(
-                state,
-                |next| matches!(next, b'!'),
-                |state| {
-                    state
-                        .match_string("!switch")
-                        .and_then(open_paren)
-                        .and_then(value)
-                        .and_then(|state| {
-                            state
-                                .repeat(|state| sequence_from(
-                                    state,
-                                    |next| matches!(next, b','),
-                                    |state| {
-                                        state
-                                            .match_string(",")
-                                            .and_then(|state| {
-                                                state.lookahead(false, |state| state.match_string(")"))
-                                            })
-                                            .and_then(switch_arm)
-                                    },
-                                ))
-                        })
-                        .and_then(|state| {
-                            state.optional(|state| state.match_string(","))
-                        })
-                        .and_then(close_paren)
-                },
-            ),
+            |state| {
+                state
+                    .sequence(|state| {
+                        state
+                            .match_string("!switch")
+                            .and_then(open_paren::<TRY_ALL>)
+                            .and_then(value::<TRY_ALL>)
+                            .and_then(|state| {
+                                state
+                                    .repeat(|state| {
+                                        if TRY_ALL || matches!(peek(& state), b',') {
+                                            state
+                                                .sequence(|state| {
+                                                    byte(state, b',')
+                                                        .and_then(|state| {
+                                                            if TRY_ALL || matches!(peek(& state), b')') {
+                                                                state.lookahead(false, |state| byte(state, b')'))
+                                                            } else {
+                                                                Ok(state)
+                                                            }
+                                                        })
+                                                        .and_then(switch_arm::<TRY_ALL>)
+                                                })
+                                        } else {
+                                            Err(state)
+                                        }
+                                    })
+                            })
+                            .and_then(|state| {
+                                if TRY_ALL || matches!(peek(& state), b',') {
+                                    state.optional(|state| byte(state, b','))
+                                } else {
+                                    Ok(state)
+                                }
+                            })
+                            .and_then(close_paren::<TRY_ALL>)
+                    })
+            },
         )
 }
-pub fn switch_arm(state: State<'_>) -> Parsed<'_> {
+pub fn switch_arm<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
     state
         .rule(
             Rule::switch_arm,
             |state| {
-                state
-                    .sequence(|state| {
-                        value(state).and_then(|state| state.optional(switch_result))
+                value::<TRY_ALL>(state)
+                    .and_then(|state| {
+                        if TRY_ALL || matches!(peek(& state), b':') {
+                            state.optional(switch_result::<TRY_ALL>)
+                        } else {
+                            Ok(state)
+                        }
                     })
             },
         )
 }
-pub fn switch_result(state: State<'_>) -> Parsed<'_> {
+pub fn switch_result<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
     state
         .rule(
             Rule::switch_result,
-            |state| sequence_from(
-                state,
-                |next| matches!(next, b':'),
-                |state| state.match_string(":").and_then(value),
-            ),
+            |state| state.sequence(|state| byte(state, b':').and_then(value::<TRY_ALL>)),
         )
 }
-pub fn broken(state: State<'_>) -> Parsed<'_> {
+pub fn broken<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
     state
         .rule(
             Rule::broken,
             |state| {
-                state
-                    .sequence(|state| {
-                        lost_name(state)
-                            .or_else(lost_piece)
-                            .or_else(lost_text)
-                            .or_else(|state| state.match_string("_"))
-                            .and_then(|state| {
-                                state
-                                    .repeat(|state| {
-                                        lost_name(state)
-                                            .or_else(lost_piece)
-                                            .or_else(lost_text)
-                                            .or_else(|state| state.match_string("_"))
-                                    })
+                if TRY_ALL || matches!(peek(& state), b'D') {
+                    lost_name::<TRY_ALL>(state)
+                } else {
+                    Err(state)
+                }
+                    .or_else(|state| {
+                        if TRY_ALL || matches!(peek(& state), b'P') {
+                            lost_piece::<TRY_ALL>(state)
+                        } else {
+                            Err(state)
+                        }
+                    })
+                    .or_else(|state| {
+                        if TRY_ALL || matches!(peek(& state), b'F') {
+                            lost_text::<TRY_ALL>(state)
+                        } else {
+                            Err(state)
+                        }
+                    })
+                    .or_else(|state| byte(state, b'_'))
+                    .and_then(|state| {
+                        state
+                            .repeat(|state| {
+                                if TRY_ALL
+                                    || matches!(peek(& state), b'D' | b'F' | b'P' | b'_')
+                                {
+                                    if TRY_ALL || matches!(peek(& state), b'D') {
+                                        lost_name::<TRY_ALL>(state)
+                                    } else {
+                                        Err(state)
+                                    }
+                                        .or_else(|state| {
+                                            if TRY_ALL || matches!(peek(& state), b'P') {
+                                                lost_piece::<TRY_ALL>(state)
+                                            } else {
+                                                Err(state)
+                                            }
+                                        })
+                                        .or_else(|state| {
+                                            if TRY_ALL || matches!(peek(& state), b'F') {
+                                                lost_text::<TRY_ALL>(state)
+                                            } else {
+                                                Err(state)
+                                            }
+                                        })
+                                        .or_else(|state| byte(state, b'_'))
+                                } else {
+                                    Err(state)
+                                }
                             })
                     })
             },
         )
 }
-pub fn lost_name(state: State<'_>) -> Parsed<'_> {
-    state.rule(Rule::lost_name, |state| state.match_string("D"))
+pub fn lost_name<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
+    state.rule(Rule::lost_name, |state| byte(state, b'D'))
 }
-pub fn lost_piece(state: State<'_>) -> Parsed<'_> {
-    state.rule(Rule::lost_piece, |state| state.match_string("P"))
+pub fn lost_piece<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
+    state.rule(Rule::lost_piece, |state| byte(state, b'P'))
 }
-pub fn lost_text(state: State<'_>) -> Parsed<'_> {
-    state.rule(Rule::lost_text, |state| state.match_string("F"))
+pub fn lost_text<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
+    state.rule(Rule::lost_text, |state| byte(state, b'F'))
 }
-pub fn a_name(state: State<'_>) -> Parsed<'_> {
-    name(state).or_else(want_name)
+pub fn a_name<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
+    if TRY_ALL || matches!(peek(& state), b'N') {
+        name::<TRY_ALL>(state)
+    } else {
+        Err(state)
+    }
+        .or_else(|state| {
+            if TRY_ALL || matches!(peek(& state), b'\n') {
+                want_name::<TRY_ALL>(state)
+            } else {
+                Err(state)
+            }
+        })
 }
-pub fn semicolon(state: State<'_>) -> Parsed<'_> {
-    state.match_string(";").or_else(want_semicolon)
+pub fn semicolon<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
+    byte(state, b';')
+        .or_else(|state| {
+            if TRY_ALL || matches!(peek(& state), b'\n') {
+                want_semicolon::<TRY_ALL>(state)
+            } else {
+                Err(state)
+            }
+        })
 }
-pub fn equals(state: State<'_>) -> Parsed<'_> {
-    state.match_string("=").or_else(want_equals)
+pub fn equals<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
+    byte(state, b'=')
+        .or_else(|state| {
+            if TRY_ALL || matches!(peek(& state), b'\n') {
+                want_equals::<TRY_ALL>(state)
+            } else {
+                Err(state)
+            }
+        })
 }
-pub fn comma(state: State<'_>) -> Parsed<'_> {
-    state.match_string(",").or_else(want_comma)
+pub fn comma<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
+    byte(state, b',')
+        .or_else(|state| {
+            if TRY_ALL || matches!(peek(& state), b'\n') {
+                want_comma::<TRY_ALL>(state)
+            } else {
+                Err(state)
+            }
+        })
 }
-pub fn open_paren(state: State<'_>) -> Parsed<'_> {
-    state.match_string("(").or_else(want_open_paren)
+pub fn open_paren<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
+    byte(state, b'(')
+        .or_else(|state| {
+            if TRY_ALL || matches!(peek(& state), b'\n') {
+                want_open_paren::<TRY_ALL>(state)
+            } else {
+                Err(state)
+            }
+        })
 }
-pub fn close_paren(state: State<'_>) -> Parsed<'_> {
-    state.match_string(")").or_else(want_comma).or_else(want_close_paren)
+pub fn close_paren<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
+    byte(state, b')')
+        .or_else(|state| {
+            if TRY_ALL || matches!(peek(& state), b'\n') {
+                want_comma::<TRY_ALL>(state)
+            } else {
+                Err(state)
+            }
+        })
+        .or_else(|state| {
+            if TRY_ALL || matches!(peek(& state), b'\n') {
+                want_close_paren::<TRY_ALL>(state)
+            } else {
+                Err(state)
+            }
+        })
 }
-pub fn close_bracket(state: State<'_>) -> Parsed<'_> {
-    state.match_string("]").or_else(want_comma).or_else(want_close_bracket)
+pub fn close_bracket<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
+    byte(state, b']')
+        .or_else(|state| {
+            if TRY_ALL || matches!(peek(& state), b'\n') {
+                want_comma::<TRY_ALL>(state)
+            } else {
+                Err(state)
+            }
+        })
+        .or_else(|state| {
+            if TRY_ALL || matches!(peek(& state), b'\n') {
+                want_close_bracket::<TRY_ALL>(state)
+            } else {
+                Err(state)
+            }
+        })
 }
-pub fn close_brace(state: State<'_>) -> Parsed<'_> {
-    state.match_string("}").or_else(want_close_brace)
+pub fn close_brace<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
+    byte(state, b'}')
+        .or_else(|state| {
+            if TRY_ALL || matches!(peek(& state), b'\n') {
+                want_close_brace::<TRY_ALL>(state)
+            } else {
+                Err(state)
+            }
+        })
 }
-pub fn close_angle(state: State<'_>) -> Parsed<'_> {
-    state.match_string(">").or_else(want_close_angle)
+pub fn close_angle<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
+    byte(state, b'>')
+        .or_else(|state| {
+            if TRY_ALL || matches!(peek(& state), b'\n') {
+                want_close_angle::<TRY_ALL>(state)
+            } else {
+                Err(state)
+            }
+        })
 }
-pub fn keyword_in(state: State<'_>) -> Parsed<'_> {
-    state.match_string("in ").or_else(want_in)
+pub fn keyword_in<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
+    state
+        .match_string("in ")
+        .or_else(|state| {
+            if TRY_ALL || matches!(peek(& state), b'\n') {
+                want_in::<TRY_ALL>(state)
+            } else {
+                Err(state)
+            }
+        })
 }
-pub fn keyword_then(state: State<'_>) -> Parsed<'_> {
-    state.match_string("then ").or_else(want_then)
+pub fn keyword_then<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
+    state
+        .match_string("then ")
+        .or_else(|state| {
+            if TRY_ALL || matches!(peek(& state), b'\n') {
+                want_then::<TRY_ALL>(state)
+            } else {
+                Err(state)
+            }
+        })
 }
-pub fn want_statement(state: State<'_>) -> Parsed<'_> {
-    state.rule(Rule::want_statement, never)
+pub fn want_statement<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
+    state.rule(Rule::want_statement, never::<TRY_ALL>)
 }
-pub fn want_body_item(state: State<'_>) -> Parsed<'_> {
-    state.rule(Rule::want_body_item, never)
+pub fn want_body_item<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
+    state.rule(Rule::want_body_item, never::<TRY_ALL>)
 }
-pub fn want_value(state: State<'_>) -> Parsed<'_> {
-    state.rule(Rule::want_value, never)
+pub fn want_value<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
+    state.rule(Rule::want_value, never::<TRY_ALL>)
 }
-pub fn want_type(state: State<'_>) -> Parsed<'_> {
-    state.rule(Rule::want_type, never)
+pub fn want_type<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
+    state.rule(Rule::want_type, never::<TRY_ALL>)
 }
-pub fn want_name(state: State<'_>) -> Parsed<'_> {
-    state.rule(Rule::want_name, never)
+pub fn want_name<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
+    state.rule(Rule::want_name, never::<TRY_ALL>)
 }
-pub fn want_label(state: State<'_>) -> Parsed<'_> {
-    state.rule(Rule::want_label, never)
+pub fn want_label<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
+    state.rule(Rule::want_label, never::<TRY_ALL>)
 }
-pub fn want_integer(state: State<'_>) -> Parsed<'_> {
-    state.rule(Rule::want_integer, never)
+pub fn want_integer<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
+    state.rule(Rule::want_integer, never::<TRY_ALL>)
 }
-pub fn want_comma(state: State<'_>) -> Parsed<'_> {
-    state.rule(Rule::want_comma, never)
+pub fn want_comma<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
+    state.rule(Rule::want_comma, never::<TRY_ALL>)
 }
-pub fn want_colon(state: State<'_>) -> Parsed<'_> {
-    state.rule(Rule::want_colon, never)
+pub fn want_colon<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
+    state.rule(Rule::want_colon, never::<TRY_ALL>)
 }
-pub fn want_body(state: State<'_>) -> Parsed<'_> {
-    state.rule(Rule::want_body, never)
+pub fn want_body<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
+    state.rule(Rule::want_body, never::<TRY_ALL>)
 }
-pub fn want_semicolon(state: State<'_>) -> Parsed<'_> {
-    state.rule(Rule::want_semicolon, never)
+pub fn want_semicolon<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
+    state.rule(Rule::want_semicolon, never::<TRY_ALL>)
 }
-pub fn want_equals(state: State<'_>) -> Parsed<'_> {
-    state.rule(Rule::want_equals, never)
+pub fn want_equals<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
+    state.rule(Rule::want_equals, never::<TRY_ALL>)
 }
-pub fn want_open_paren(state: State<'_>) -> Parsed<'_> {
-    state.rule(Rule::want_open_paren, never)
+pub fn want_open_paren<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
+    state.rule(Rule::want_open_paren, never::<TRY_ALL>)
 }
-pub fn want_close_paren(state: State<'_>) -> Parsed<'_> {
-    state.rule(Rule::want_close_paren, never)
+pub fn want_close_paren<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
+    state.rule(Rule::want_close_paren, never::<TRY_ALL>)
 }
-pub fn want_close_bracket(state: State<'_>) -> Parsed<'_> {
-    state.rule(Rule::want_close_bracket, never)
+pub fn want_close_bracket<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
+    state.rule(Rule::want_close_bracket, never::<TRY_ALL>)
 }
-pub fn want_close_brace(state: State<'_>) -> Parsed<'_> {
-    state.rule(Rule::want_close_brace, never)
+pub fn want_close_brace<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
+    state.rule(Rule::want_close_brace, never::<TRY_ALL>)
 }
-pub fn want_close_angle(state: State<'_>) -> Parsed<'_> {
-    state.rule(Rule::want_close_angle, never)
+pub fn want_close_angle<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
+    state.rule(Rule::want_close_angle, never::<TRY_ALL>)
 }
-pub fn want_in(state: State<'_>) -> Parsed<'_> {
-    state.rule(Rule::want_in, never)
+pub fn want_in<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
+    state.rule(Rule::want_in, never::<TRY_ALL>)
 }
-pub fn want_then(state: State<'_>) -> Parsed<'_> {
-    state.rule(Rule::want_then, never)
+pub fn want_then<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
+    state.rule(Rule::want_then, never::<TRY_ALL>)
 }
-pub fn never(state: State<'_>) -> Parsed<'_> {
-    state.match_string("\n")
+pub fn never<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
+    byte(state, b'\n')
 }

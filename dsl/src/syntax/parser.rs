@@ -87,7 +87,10 @@ impl Parser {
         loop {
             let tokens = &self.outline.tokens[first..];
             let text = &self.outline.text[tokens[0].offset as usize..];
-            match pest::state(text, grammar::statement) {
+            // Only an error needs the rules that cannot match to be tried, so that it can name them.
+            let parsed = pest::state(text, grammar::statement::<false>)
+                .or_else(|_| pest::state(text, grammar::statement::<true>));
+            match parsed {
                 Ok(pairs) => {
                     self.nodes.clear();
                     let count = build_tree(pairs.tokens(), tokens, &mut self.nodes, &mut self.open);

@@ -36,9 +36,14 @@ impl<'f> Scanner<'f> {
 
     #[inline]
     pub fn skip_word(&mut self) {
+        self.skip_while(is_word_byte);
+    }
+
+    #[inline(always)]
+    fn skip_while(&mut self, is_skipped: impl Fn(u8) -> bool) {
         let bytes = self.bytes;
         let mut at = self.at;
-        while at < bytes.len() && is_word_byte(bytes[at]) {
+        while at < bytes.len() && is_skipped(bytes[at]) {
             at += 1;
         }
         self.at = at;
@@ -60,12 +65,14 @@ impl<'f> Scanner<'f> {
     }
 
     /// Skips spacing and comments, and says whether a line ended outside a block comment.
-    #[inline]
+    #[inline(always)]
     pub fn skip_trivia(&mut self) -> Result<bool, Diagnostic> {
         let mut line_ended = false;
         loop {
             match self.peek() {
-                b' ' | b'\t' | b'\x0c' => self.at += 1,
+                b' ' | b'\t' | b'\x0c' => {
+                    self.skip_while(|byte| matches!(byte, b' ' | b'\t' | b'\x0c'))
+                }
                 b'\n' => {
                     line_ended = true;
                     self.at += 1;
