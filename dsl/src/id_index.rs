@@ -1,17 +1,24 @@
 //! The hash index behind each interner. It holds only ids and their hashes, so growing it never
 //! touches the keys.
-
-use hashbrown::HashTable;
+//!
+//! The large indexes do not fit in the processor's cache, and a search costs what it misses. Linear
+//! probing reads one line, where a table with separate control bytes reads two.
 
 #[derive(Clone, Default)]
-pub struct IdIndex(HashTable<Entry>);
+pub struct IdIndex {
+    /// None, or a power of two. At least a quarter are empty.
+    slots: Vec<Slot>,
+    used: usize,
+}
 
 #[derive(Clone, Copy)]
-struct Entry {
-    /// The high half of the hash, which is the better one.
-    hash: u32,
+struct Slot {
+    tag: u32,
     id: u32,
 }
+
+const EMPTY: Slot = Slot { tag: 0, id: 0 };
+const FEWEST_SLOTS: usize = 8;
 
 /// Adds a word to a hash.
 #[inline]
@@ -23,24 +30,62 @@ impl IdIndex {
     /// Finds the id with this hash that `is_match` accepts.
     #[inline]
     pub fn find(&self, hash: u64, mut is_match: impl FnMut(u32) -> bool) -> Option<u32> {
-        let hash = (hash >> 32) as u32;
-        self.0.find(spread(hash), |entry| entry.hash == hash && is_match(entry.id)).map(|it| it.id)
+        let tag = tag(hash);
+        let slots = self.slots.as_slice();
+        let mut place = self.home(tag);
+        while place < slots.len() && slots[place].tag != EMPTY.tag {
+            if slots[place].tag == tag && is_match(slots[place].id) {
+                return Some(slots[place].id);
+            }
+            place = (place + 1) & (slots.len() - 1);
+        }
+        None
     }
 
     /// Adds an id that is not there yet.
     #[inline]
     pub fn insert(&mut self, hash: u64, id: u32) {
-        let hash = (hash >> 32) as u32;
-        self.0.insert_unique(spread(hash), Entry { hash, id }, |entry| spread(entry.hash));
+        self.used += 1;
+        if self.used * 4 > self.slots.len() * 3 {
+            self.grow();
+        }
+        self.put(Slot { tag: tag(hash), id });
     }
 
+    #[inline]
     pub fn bytes(&self) -> usize {
-        self.0.allocation_size()
+        size_of_val(self.slots.as_slice())
+    }
+
+    /// Where the search for a tag starts. Tags keep their order, so growing writes in order too.
+    #[inline(always)]
+    fn home(&self, tag: u32) -> usize {
+        ((tag as u64 * self.slots.len() as u64) >> 32) as usize
+    }
+
+    #[inline]
+    fn put(&mut self, slot: Slot) {
+        let mut place = self.home(slot.tag);
+        let slots = self.slots.as_mut_slice();
+        while slots[place].tag != EMPTY.tag {
+            place = (place + 1) & (slots.len() - 1);
+        }
+        slots[place] = slot;
+    }
+
+    #[cold]
+    fn grow(&mut self) {
+        let larger = vec![EMPTY; FEWEST_SLOTS.max(2 * self.slots.len())];
+        for slot in std::mem::replace(&mut self.slots, larger) {
+            if slot.tag != EMPTY.tag {
+                self.put(slot);
+            }
+        }
     }
 }
 
-/// The table reads both ends of a hash.
-#[inline]
-fn spread(hash: u32) -> u64 {
-    u64::from(hash) << 32 | u64::from(hash)
+/// The high half of a hash, which is the better one. It is never that of an empty slot.
+#[inline(always)]
+fn tag(hash: u64) -> u32 {
+    (hash >> 32) as u32 | 1
 }

@@ -64,22 +64,16 @@ impl Symbol {
 }
 
 #[derive(Clone)]
-struct Entry {
-    start: u32,
-    end: u32,
-}
-
-#[derive(Clone)]
 pub struct Symbols {
     text: String,
-    entries: Vec<Entry>,
+    /// Where each symbol starts in `text`, and then where the last one ends.
+    bounds: Vec<u32>,
     table: IdIndex,
 }
 
 impl Default for Symbols {
     fn default() -> Self {
-        let mut symbols =
-            Self { text: String::new(), entries: Vec::new(), table: IdIndex::default() };
+        let mut symbols = Self { text: String::new(), bounds: vec![0], table: IdIndex::default() };
         for word in WORDS_WITH_CONSTANTS.into_iter().chain(STATEMENT_KEYWORDS).chain(OTHER_KEYWORDS)
         {
             symbols.intern(word);
@@ -96,9 +90,8 @@ impl Symbols {
     pub fn intern(&mut self, text: &str) -> Symbol {
         let hash = hash(text);
         self.find_hashed(text, hash).unwrap_or_else(|| {
-            let start = self.text.len();
             self.text.push_str(text);
-            self.add_tail(start, hash)
+            self.add_tail(hash)
         })
     }
 
@@ -108,9 +101,21 @@ impl Symbols {
         for part in parts {
             self.text.extend_from_within(self.range(part));
         }
+        self.intern_tail(start)
+    }
+
+    /// Interns a prefix followed by a number.
+    pub fn numbered(&mut self, prefix: &str, number: i64) -> Symbol {
+        let start = self.text.len();
+        self.text.push_str(prefix);
+        self.text.push_str(itoa::Buffer::new().format(number));
+        self.intern_tail(start)
+    }
+
+    fn intern_tail(&mut self, start: usize) -> Symbol {
         let hash = hash(&self.text[start..]);
         let Some(known) = self.find_hashed(&self.text[start..], hash) else {
-            return self.add_tail(start, hash);
+            return self.add_tail(hash);
         };
         self.text.truncate(start);
         known
@@ -122,13 +127,14 @@ impl Symbols {
     }
 
     pub fn bytes(&self) -> usize {
-        self.text.len() + self.entries.len() * size_of::<Entry>() + self.table.bytes()
+        self.text.len() + size_of_val(self.bounds.as_slice()) + self.table.bytes()
     }
 
     #[inline(always)]
     fn range(&self, symbol: Symbol) -> Range<usize> {
-        let entry = &self.entries[symbol.index()];
-        entry.start as usize..entry.end as usize
+        let bounds = self.bounds.as_slice();
+        let end = bounds[symbol.index() + 1];
+        bounds[symbol.index()] as usize..end as usize
     }
 
     #[inline]
@@ -137,10 +143,9 @@ impl Symbols {
         self.table.find(hash, is_match).map(Symbol)
     }
 
-    fn add_tail(&mut self, start: usize, hash: u64) -> Symbol {
-        let id = self.entries.len() as u32;
-        let end = self.text.len() as u32;
-        self.entries.push(Entry { start: start as u32, end });
+    fn add_tail(&mut self, hash: u64) -> Symbol {
+        let id = self.bounds.len() as u32 - 1;
+        self.bounds.push(self.text.len() as u32);
         self.table.insert(hash, id);
         Symbol(id)
     }

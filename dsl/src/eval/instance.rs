@@ -2,7 +2,7 @@
 
 use std::mem;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use super::pass::is_waiting;
 use super::{Bindings, Evaluator, Pass};
@@ -10,10 +10,9 @@ use crate::diagnostic::Diagnostic;
 use crate::fold::{Arm, Context, Operation};
 use crate::limits;
 use crate::report::{Mark, Outcome, Stop};
-use crate::source::Site;
-use crate::store::{Body, Op, RecordData, RecordId, Store, Term, Type, TypeId};
+use crate::store::{Body, RecordData, RecordId, Store, Term, Type};
 
-/// What the hash table and the log of instances take for each.
+/// What an instance counts towards the limit on memory, apart from its record.
 const INSTANCE_BYTES: usize = 32;
 
 /// Numbers the anonymous records.
@@ -23,19 +22,26 @@ pub struct AnonymousNames {
 }
 
 impl AnonymousNames {
+    /// A name that may yet be renumbered.
     pub fn next(&mut self, store: &mut Store) -> Term {
-        let name = store.string(&format!("anonymous_{}", self.count));
-        self.count += 1;
-        store.make(Op::AnonymousName, TypeId::STRING, &[name], Site::default())
+        let name = self.next_text(store);
+        store.anonymous_name(name)
     }
 
+    /// A string that names no def.
     pub(super) fn next_unused(&mut self, store: &mut Store) -> Term {
         loop {
-            let name = self.next(store);
+            let name = self.next_text(store);
             if !is_taken(store, name) {
                 return name;
             }
         }
+    }
+
+    fn next_text(&mut self, store: &mut Store) -> Term {
+        let number = self.count;
+        self.count += 1;
+        Term::string(store.symbols.numbered("anonymous_", number.into()))
     }
 }
 
@@ -45,9 +51,7 @@ pub(super) fn is_taken(store: &Store, name: Term) -> bool {
 
 #[derive(Clone, Default)]
 pub(super) struct Instances {
-    /// The def that each `Class<...>` has become.
-    defs: FxHashMap<Term, RecordId>,
-    /// The keys of `defs`, in order of completion.
+    /// Each `Class<...>` that has become a def, in order of completion.
     log: Vec<Term>,
     /// Classes that failed in an arm that might not be taken, and so wait until one is.
     lazy_classes: FxHashSet<RecordId>,
@@ -63,13 +67,14 @@ impl Instances {
     fn add(&mut self, instance: Term, def: RecordId, store: &mut Store) {
         store.globals.set(store.records[def].name.symbol(), Term::def(def));
         store.budget.hold(INSTANCE_BYTES);
-        self.defs.insert(instance, def);
+        store.nodes.set_def_of(instance, Some(def));
         self.log.push(instance);
     }
 
     fn truncate(&mut self, len: usize, store: &mut Store) {
         for instance in self.log.drain(len..) {
-            if let Some(def) = self.defs.remove(&instance) {
+            if let Some(def) = store.nodes.def_of(instance) {
+                store.nodes.set_def_of(instance, None);
                 store.globals.remove(store.records[def].name.symbol());
             }
         }
@@ -139,7 +144,7 @@ impl Evaluator {
         context: Context,
     ) -> Outcome<Term> {
         let instance = operation.unfolded(&mut self.store);
-        if let Some(&known) = self.instances.defs.get(&instance) {
+        if let Some(known) = self.store.nodes.def_of(instance) {
             return Ok(Term::def(known));
         }
         if is_waiting(&self.store.nodes, instance, &mut Vec::new()) {

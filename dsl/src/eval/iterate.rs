@@ -16,7 +16,7 @@ const MOST_RESULTS_KEPT: usize = 1 << 14;
 
 /// The result for a variable, a body and an element. Descriptions map the same few bodies over the
 /// same few elements again and again.
-pub(super) type TurnResults = FxHashMap<[Term; 3], Term>;
+pub(super) type TurnResults = FxHashMap<(Term, Term, Term), Term>;
 
 /// An operator's operands, by whether its own variables are in scope.
 pub(super) struct Scoped<'a> {
@@ -91,7 +91,7 @@ impl<'a> Turns<'a> {
         if element.is_open() || evaluator.store.nodes.mask(self.body).meets(Mask::LOOKUP) {
             return self.turn(self.body, &[element], evaluator);
         }
-        let key = [self.variables[0], self.body, element];
+        let key = (self.variables[0], self.body, element);
         if let Some(&known) = evaluator.turn_results.get(&key) {
             return Ok(known);
         }

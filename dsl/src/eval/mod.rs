@@ -49,16 +49,8 @@ impl Evaluator {
     }
 
     /// The operator's result if it has one yet, or else the operation itself.
-    #[inline]
-    pub fn apply(&mut self, operation: &Operation<'_>, context: Context) -> Outcome<Term> {
-        match operation.quick_result(&self.store, context) {
-            Some(result) => Ok(result),
-            None => self.apply_in_general(operation, context),
-        }
-    }
-
     #[inline(never)]
-    fn apply_in_general(&mut self, operation: &Operation<'_>, context: Context) -> Outcome<Term> {
+    pub fn apply(&mut self, operation: &Operation<'_>, context: Context) -> Outcome<Term> {
         let site = operation.site;
         if let Some(steps) = operation.search_steps(&self.store) {
             self.store.budget.spend(steps);

@@ -36,7 +36,8 @@ impl Evaluator {
     /// Finishes a record from a `def` statement. An anonymous one gets a new number if its own is taken.
     pub fn finish_def(&mut self, record: RecordData) -> Outcome<RecordId> {
         let renaming = (record.is_anonymous && is_taken(&self.store, record.name)).then(|| {
-            Renaming { old: record.name, new: self.anonymous_names.next_unused(&mut self.store) }
+            let new = self.anonymous_names.next_unused(&mut self.store);
+            Renaming { old: record.name, new: self.store.anonymous_name(new) }
         });
         self.finish(record, renaming)
     }

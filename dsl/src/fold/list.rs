@@ -34,6 +34,7 @@ pub(super) fn concat(store: &mut Store, left: Term, right: Term) -> Folded {
 }
 
 /// An index outside the list is no error until the element is needed, which LLVM's own files rely on.
+#[inline]
 pub(super) fn element(store: &Store, list: Term, index: Term) -> Folded {
     let index = usize::try_from(store.nodes.as_int(index).known()?).ok().known()?;
     elements(store, list)?.get(index).copied().known()

@@ -7,7 +7,6 @@ use crate::diagnostic::Diagnostic;
 use crate::store::{RecordId, Store, Term, TypeId};
 use crate::symbols::Symbol;
 
-#[inline]
 pub(super) fn field(store: &Store, record: Term, name: Symbol, context: Context) -> Folded {
     let record = record.as_def().known()?;
     if context.finishing == Some(record) {
@@ -17,7 +16,19 @@ pub(super) fn field(store: &Store, record: Term, name: Symbol, context: Context)
             Diagnostic::error(format!("`{record}` reads its own field `{field}` through its name"));
         return Err(NoResult::Error(Box::new(error.help(format!("write `{field}` alone")))));
     }
-    store.layouts.value(&store.records[record].body, name).filter(|value| !value.is_open()).known()
+    field_of_other(store, record, name, context).known()
+}
+
+/// The known value of a field, unless the record is the one being finished.
+#[inline]
+pub(super) fn field_of_other(
+    store: &Store,
+    record: RecordId,
+    name: Symbol,
+    context: Context,
+) -> Option<Term> {
+    let value = store.layouts.value(&store.records[record].body, name)?;
+    (!value.is_open() && context.finishing != Some(record)).then_some(value)
 }
 
 /// A def may name itself, but is not there to be found until its final pass.
@@ -38,7 +49,7 @@ pub(super) fn cast(store: &mut Store, value: Term, ty: TypeId, context: Context)
             return Ok(Term::string(store.nodes.plain_name(store.records[def].name).known()?));
         }
         if let Some(number) = store.nodes.to_int(value) {
-            return Ok(store.string(&number.to_string()));
+            return Ok(Term::string(store.symbols.numbered("", number)));
         }
     } else if let Some(name) = value.as_text().filter(|_| store.types.is_record(ty)) {
         return def_of_type(store, name, ty, context);

@@ -43,18 +43,6 @@ impl<'a> Operation<'a> {
         store.make(Op::Deferred, self.ty, &[unfolded], self.site)
     }
 
-    /// The result of the commonest operations, which build nothing and cannot fail.
-    #[inline]
-    pub fn quick_result(&self, store: &Store, context: Context) -> Option<Term> {
-        match (self.op, self.operands) {
-            (Op::FieldOf, &[record, name]) => {
-                lookup::field(store, record, name.symbol(), context).ok()
-            }
-            (op, &[left, right]) => number::fold_small(op, left, right),
-            _ => None,
-        }
-    }
-
     /// The work of an operator that may read much and build little. Building counts by itself.
     #[inline]
     pub fn search_steps(&self, store: &Store) -> Option<usize> {
@@ -68,6 +56,24 @@ impl<'a> Operation<'a> {
             Op::Interleave | Op::ListRemove => Some(sizes.sum::<usize>() * 4),
             _ => None,
         }
+    }
+}
+
+/// The result of the commonest binary operations, which build nothing and cannot fail.
+#[inline(always)]
+pub fn quick_result(
+    op: Op,
+    left: Term,
+    right: Term,
+    store: &Store,
+    context: Context,
+) -> Option<Term> {
+    match op {
+        _ if left.is_open() => None,
+        Op::FieldOf => lookup::field_of_other(store, left.as_def()?, right.symbol(), context),
+        Op::Element => list::element(store, left, right).ok(),
+        Op::Eq | Op::Ne => Some(Term::bit(number::are_equal(left, right)? == (op == Op::Eq))),
+        _ => number::fold_small(op, left, right),
     }
 }
 

@@ -11,12 +11,22 @@ pub(super) fn fold_small(op: Op, left: Term, right: Term) -> Option<Term> {
     let left = left.small_number()?;
     let right = right.small_number()?;
     match op {
-        Op::Eq => Some(Term::bit(left == right)),
-        Op::Ne => Some(Term::bit(left != right)),
         Op::And => Term::small_int(left & right),
         Op::Or => Term::small_int(left | right),
         Op::Add => Term::small_int(left + right),
         _ => None,
+    }
+}
+
+/// Compares two strings, two defs or two small numbers.
+#[inline]
+pub(super) fn are_equal(left: Term, right: Term) -> Option<bool> {
+    if let Some(left) = left.as_text() {
+        Some(left == right.as_text()?)
+    } else if let Some(left) = left.as_def() {
+        Some(left == right.as_def()?)
+    } else {
+        Some(left.small_number()? == right.small_number()?)
     }
 }
 

@@ -207,9 +207,18 @@ impl Records {
 fn sorted_by_name<'a>(
     records: impl Iterator<Item = Record<'a>>,
 ) -> impl Iterator<Item = Record<'a>> {
-    let mut named: Vec<_> = records.map(|record| (record.name(), record)).collect();
-    named.sort_by_key(|&(name, _)| name);
-    named.into_iter().map(|(_, record)| record)
+    // The first bytes of each name, as a number, settle most comparisons without a trip to the text.
+    let start = |name: &str| {
+        let mut bytes = [0; 16];
+        let length = name.len().min(bytes.len());
+        bytes[..length].copy_from_slice(&name.as_bytes()[..length]);
+        u128::from_be_bytes(bytes)
+    };
+    let mut keyed: Vec<_> = records.map(|record| (start(record.name()), record)).collect();
+    keyed.sort_unstable_by(|(left_start, left), (right_start, right)| {
+        left_start.cmp(right_start).then_with(|| left.name().cmp(right.name()))
+    });
+    keyed.into_iter().map(|(_, record)| record)
 }
 
 impl fmt::Display for Records {

@@ -132,6 +132,10 @@ impl Store {
         self.make(Op::Local, ty, &[Term::string(name)], Site::default())
     }
 
+    pub fn anonymous_name(&mut self, text: Term) -> Term {
+        self.make(Op::AnonymousName, TypeId::STRING, &[text], Site::default())
+    }
+
     pub fn list(&mut self, element: TypeId, elements: &[Term]) -> Term {
         let ty = self.list_type(element);
         self.make(Op::List, ty, elements, Site::default())

@@ -2,7 +2,7 @@
 
 use std::ops::{Index, Range};
 
-use super::{Mask, Op, Term, TypeId};
+use super::{Mask, Op, RecordId, Term, TypeId};
 use crate::id_index::{IdIndex, mix};
 use crate::source::Site;
 use crate::symbols::Symbol;
@@ -14,7 +14,8 @@ pub struct Node {
     /// Whether it is a row of bits with one past the 64th that is not known.
     pub(super) has_unknown_high_bit: bool,
     pub ty: TypeId,
-    /// The operands or, if their number varies, their start and count in the pool.
+    /// The operands or, if their number varies, their start and count in the pool. An instance
+    /// then has the def that it has become.
     pub inline: [Term; 3],
     pub mask: Mask,
     /// The size of the whole tree.
@@ -135,6 +136,16 @@ impl Nodes {
             Op::StrConcat => term.as_text().is_some(),
             _ => op == Op::ListConcat && !term.is_open() && self.op(term) == Some(Op::List),
         }
+    }
+
+    /// The def that `Class<...>` has become.
+    #[inline]
+    pub fn def_of(&self, instance: Term) -> Option<RecordId> {
+        self[instance].inline[2].as_def()
+    }
+
+    pub fn set_def_of(&mut self, instance: Term, def: Option<RecordId>) {
+        self.nodes[instance.as_index()].inline[2] = def.map_or(Term::UNSET, Term::def);
     }
 
     #[inline]

@@ -33,9 +33,12 @@ macro_rules! ops {
 
             #[inline(always)]
             pub const fn arity(self) -> Option<usize> {
-                match self {
-                    $(Self::$structural => ops!(@arity $structural_arity),)*
-                    $(Self::$bang => ops!(@arity $bang_arity),)*
+                // A `match` would be compiled to a jump, which is hard to predict.
+                static ARITIES: &[Option<u8>] =
+                    &[$(ops!(@arity $structural_arity),)* $(ops!(@arity $bang_arity),)*];
+                match ARITIES[self as usize] {
+                    Some(count) => Some(count as usize),
+                    None => None,
                 }
             }
         }

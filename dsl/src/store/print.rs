@@ -62,7 +62,7 @@ impl Printer<'_> {
     fn number(&mut self, value: i64) -> &mut Self {
         match value {
             0..=9 => self.out.push(char::from(b'0' + value as u8)),
-            _ => write!(self.out, "{value}").expect("a string accepts any text"),
+            _ => self.out.push_str(itoa::Buffer::new().format(value)),
         }
         self
     }

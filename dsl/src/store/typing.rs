@@ -21,14 +21,17 @@ impl Store {
     /// Whether every value of type `from` is one of type `to` as it stands.
     #[inline]
     pub fn is_subtype(&self, from: TypeId, to: TypeId) -> bool {
-        from == to
-            || match (self.types.view(from), self.types.view(to)) {
-                (Type::List(from), Type::List(to)) => self.is_subtype(from, to),
-                (Type::Record(have), Type::Record(wanted)) => {
-                    wanted.iter().all(|&base| self.any_derives_from(have, base))
-                }
-                _ => false,
+        from == to || self.is_proper_subtype(from, to)
+    }
+
+    fn is_proper_subtype(&self, from: TypeId, to: TypeId) -> bool {
+        match (self.types.view(from), self.types.view(to)) {
+            (Type::List(from), Type::List(to)) => self.is_subtype(from, to),
+            (Type::Record(have), Type::Record(wanted)) => {
+                wanted.iter().all(|&base| self.any_derives_from(have, base))
             }
+            _ => false,
+        }
     }
 
     /// Whether some values of type `from` convert to type `to`.
@@ -120,10 +123,14 @@ impl Store {
     /// The value as type `to`, or a `!cast` that may yet give it.
     #[inline]
     pub fn cast(&mut self, term: Term, to: TypeId) -> Option<Term> {
-        let Some(from) = self.type_of(term) else { return Some(term) };
-        if self.is_subtype(from, to) {
-            return Some(term);
+        match self.type_of(term) {
+            Some(from) if !self.is_subtype(from, to) => self.cast_from(from, term, to),
+            _ => Some(term),
         }
+    }
+
+    #[inline(never)]
+    fn cast_from(&mut self, from: TypeId, term: Term, to: TypeId) -> Option<Term> {
         self.convert(term, to).or_else(|| {
             self.is_convertible(from, to).then(|| self.make(Op::Cast, to, &[term], Site::default()))
         })

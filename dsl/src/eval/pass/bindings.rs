@@ -1,5 +1,7 @@
 //! The values that a pass gives to variables.
 
+use smallvec::SmallVec;
+
 use crate::store::{Mask, Nodes, Signature, Term};
 use crate::symbols::Symbol;
 
@@ -21,7 +23,7 @@ pub(super) struct Binding {
 /// Values for variables: first `NAME` and the template arguments, if any, then loop variables.
 #[derive(Clone, Default)]
 pub struct Bindings {
-    pub(super) entries: Vec<Binding>,
+    pub(super) entries: SmallVec<[Binding; 8]>,
     pub(super) arguments: usize,
     pub(super) mask: Mask,
 }
@@ -36,8 +38,11 @@ impl Bindings {
     ) -> Self {
         let name_variable = &nodes[signature.name];
         let arguments = values.len() + 1;
-        let mut bindings =
-            Self { entries: Vec::with_capacity(arguments), arguments, mask: name_variable.mask };
+        let mut bindings = Self {
+            entries: SmallVec::with_capacity(arguments),
+            arguments,
+            mask: name_variable.mask,
+        };
         match name {
             Some(name) => bindings.push(name_variable.inline[0].symbol(), name),
             None => bindings.push(Symbol::EMPTY, Term::UNSET),

@@ -14,7 +14,7 @@ use super::Evaluator;
 use crate::fold::{Arm, Context};
 use crate::limits;
 use crate::report::{Outcome, Stop};
-use crate::store::{Check, Mask, Op, PassId, RecordId, Term};
+use crate::store::{Check, Mask, Node, Op, PassId, RecordId, Term};
 use crate::symbols::Symbol;
 
 /// What the passes of a load share.
@@ -91,9 +91,7 @@ impl Pass {
         renaming: Option<Renaming>,
         evaluator: &mut Evaluator,
     ) -> Self {
-        let field_count = evaluator.store.records[record].body.values.len();
-        let resolved = vec![(Progress::Waiting, Term::UNSET); field_count];
-        let fields = Variables::Fields { record, resolved, renaming };
+        let fields = Variables::Fields { record, resolved: Vec::new(), renaming };
         Self::start(fields, Context::finishing(record), &mut evaluator.passes)
     }
 
@@ -139,18 +137,31 @@ impl Pass {
     }
 
     /// Most calls end here, so this is kept apart from the larger work, whose set-up costs more.
+    #[inline]
     fn resolve_open(&mut self, term: Term, evaluator: &mut Evaluator) -> Outcome<Term> {
         let node = &evaluator.store.nodes[term];
-        let [name, place, _] = node.inline;
-        match node.op {
-            _ if !node.mask.meets(self.mode.visits) => Ok(term),
-            Op::Local | Op::Bound => self.local(term, name.symbol(), evaluator),
-            Op::ClassArgument | Op::MulticlassArgument => {
-                self.argument(term, name.symbol(), place.as_index(), evaluator)
-            }
-            _ if node.rewritten_by == self.mode.id => Ok(node.rewritten),
-            _ => self.rewrite(term, evaluator),
+        if !node.mask.meets(self.mode.visits) {
+            Ok(term)
+        } else if node.rewritten_by == self.mode.id {
+            Ok(node.rewritten)
+        } else if node.op.is_variable() {
+            self.look_up(term, evaluator)
+        } else {
+            self.rewrite(term, evaluator)
         }
+    }
+
+    #[inline(never)]
+    fn look_up(&mut self, variable: Term, evaluator: &mut Evaluator) -> Outcome<Term> {
+        let Node { op, inline: [name, place, _], .. } = evaluator.store.nodes[variable];
+        let value = match op {
+            Op::Local | Op::Bound => self.local(variable, name.symbol(), evaluator)?,
+            _ => self.argument(variable, name.symbol(), place.as_index(), evaluator)?,
+        };
+        if !self.met_cycle {
+            evaluator.store.nodes.remember(variable, self.mode.id, value);
+        }
+        Ok(value)
     }
 
     /// An arm within a doubtful one is doubtful too.
@@ -203,7 +214,8 @@ impl Pass {
                 let Some(slot) = evaluator.store.layouts.slot(body, name) else {
                     return Ok(variable);
                 };
-                match (resolved[slot], body.values[slot]) {
+                let waiting = (Progress::Waiting, Term::UNSET);
+                match (resolved.get(slot).copied().unwrap_or(waiting), body.values[slot]) {
                     ((Progress::Done, value), _) => Ok(value),
                     (_, Term::UNSET) => Ok(variable),
                     (_, value) if !value.is_open() => Ok(value),
@@ -265,7 +277,12 @@ impl Variables {
             Self::Bindings(Bindings { entries, .. }) => {
                 entries[index] = Binding { value, progress, ..entries[index] };
             }
-            Self::Fields { resolved, .. } => resolved[index] = (progress, value),
+            Self::Fields { resolved, .. } => {
+                if resolved.len() <= index {
+                    resolved.resize(index + 1, (Progress::Waiting, Term::UNSET));
+                }
+                resolved[index] = (progress, value);
+            }
         }
     }
 }

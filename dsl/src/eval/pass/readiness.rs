@@ -42,15 +42,23 @@ pub fn is_waiting(nodes: &Nodes, term: Term, bound: &mut Vec<Term>) -> bool {
 
 impl Pass {
     /// Whether the pass, which has already resolved `term`, met a variable that still waits.
+    #[inline]
     pub(super) fn met_waiting_variable(
         &mut self,
         term: Term,
         bound: &mut Vec<Term>,
         evaluator: &mut Evaluator,
     ) -> Outcome<bool> {
-        if !evaluator.store.nodes.mask(term).meets(Mask::ANY_VARIABLE) {
-            return Ok(false);
-        }
+        let has_variables = evaluator.store.nodes.mask(term).meets(Mask::ANY_VARIABLE);
+        Ok(has_variables && self.met_among_variables(term, bound, evaluator)?)
+    }
+
+    fn met_among_variables(
+        &mut self,
+        term: Term,
+        bound: &mut Vec<Term>,
+        evaluator: &mut Evaluator,
+    ) -> Outcome<bool> {
         let Node { op, inline: [first, ..], .. } = evaluator.store.nodes[term];
         if op.is_variable() || op == Op::AnonymousName {
             if bound.contains(&first) {
@@ -59,7 +67,7 @@ impl Pass {
             let value = self.resolve(term, evaluator)?;
             return Ok(is_waiting(&evaluator.store.nodes, value, &mut Vec::new()));
         }
-        let mut operands = SmallVec::<[Term; 8]>::from_slice(evaluator.store.nodes.operands(term));
+        let mut operands = SmallVec::<[Term; 16]>::from_slice(evaluator.store.nodes.operands(term));
         if let Op::If | Op::And | Op::Or = op {
             let first =
                 self.in_arm(Arm::Doubtful, |pass| pass.resolve_shadowed(first, bound, evaluator))?;

@@ -2,15 +2,12 @@
 
 use smallvec::SmallVec;
 
-use super::{Mode, Pass, Variables, too_deep};
+use super::{Mode, Pass, Variables, is_waiting, too_deep};
 use crate::eval::Evaluator;
-use crate::fold::{Arm, Operation};
+use crate::fold::{Arm, Operation, quick_result};
 use crate::limits;
 use crate::report::Outcome;
 use crate::store::{Mask, Node, Nodes, Op, Term};
-
-/// Smaller terms are quicker to rewrite than to remember.
-const PARTS_WORTH_REMEMBERING: u32 = 4;
 
 /// When an operator is applied again.
 #[derive(Clone, Copy)]
@@ -25,7 +22,6 @@ impl Pass {
         let node = &evaluator.store.nodes[term];
         let op = node.op;
         let [first, second, _] = node.inline;
-        let is_large = node.parts >= PARTS_WORTH_REMEMBERING;
         if evaluator.passes.depth >= limits::EVALUATION_DEPTH {
             return Err(too_deep(term, evaluator));
         }
@@ -39,19 +35,15 @@ impl Pass {
             Op::StrConcat if evaluator.store.nodes.op(second) == Some(Op::StrConcat) => {
                 self.rewrite_joins(term, evaluator)
             }
-            // One call for both cases lets the compiler inline it.
-            _ => {
-                let (operation, retry) = match op {
-                    Op::Deferred => (first, Retry::Always),
-                    _ => (term, Retry::IfOperandsChange),
-                };
-                self.rewrite_operation(operation, retry, evaluator)
-            }
+            Op::Deferred => self.retry(first, evaluator),
+            _ => self.rewrite_operation(term, Retry::IfOperandsChange, evaluator),
         };
         evaluator.passes.depth -= 1;
         let result = result?;
         let nodes = &mut evaluator.store.nodes;
-        if is_large && !self.met_cycle && !nodes.mask(result).meets(Mask::DEFERRED) {
+        // A look-up may next time find a def that the pass has made since.
+        let is_lookup = matches!(op, Op::Cast | Op::Exists | Op::Instances);
+        if !self.met_cycle && !is_lookup && !nodes.mask(result).meets(Mask::DEFERRED) {
             nodes.remember(term, self.mode.id, result);
         }
         Ok(result)
@@ -196,14 +188,19 @@ impl Pass {
         Ok(changed)
     }
 
-    #[inline]
+    #[cold]
+    fn retry(&mut self, deferred: Term, evaluator: &mut Evaluator) -> Outcome<Term> {
+        self.rewrite_operation(deferred, Retry::Always, evaluator)
+    }
+
+    #[inline(always)]
     fn rewrite_operation(
         &mut self,
         term: Term,
         retry: Retry,
         evaluator: &mut Evaluator,
     ) -> Outcome<Term> {
-        let Node { op, ty, site, inline: old, .. } = evaluator.store.nodes[term];
+        let Node { op, inline: old, .. } = evaluator.store.nodes[term];
         let Some(arity) = op.arity() else { return self.rewrite_variadic(term, retry, evaluator) };
         let mut new = old;
         new[0] = self.resolve(old[0], evaluator)?;
@@ -230,12 +227,18 @@ impl Pass {
             }
         }
         let context = self.mode.context;
-        let is_due = matches!(retry, Retry::Always)
+        let has_changed = new[0] != old[0] || new[1] != old[1] || new[2] != old[2];
+        let is_due = has_changed
+            || matches!(retry, Retry::Always)
             || (context.is_final && matches!(op, Op::Cast | Op::Exists | Op::Instances));
-        if new[0] == old[0] && new[1] == old[1] && new[2] == old[2] && !is_due {
+        if !is_due {
             return Ok(term);
         }
-        evaluator.apply(&Operation { op, ty, operands: &new[..arity], site }, context)
+        if let Some(result) = quick_result(op, new[0], new[1], &evaluator.store, context) {
+            return Ok(result);
+        }
+        let operands = [new[0], new[1], new[2]];
+        evaluator.apply(&Operation::like(&evaluator.store.nodes[term], &operands[..arity]), context)
     }
 
     #[inline(never)]
@@ -256,7 +259,7 @@ impl Pass {
                 *body = self.resolve_shadowed(*body, &[*total, *element], evaluator)?;
             }
             (_, arguments) => {
-                if !self.resolve_class_arguments(arguments, evaluator)? {
+                if !self.resolve_class_arguments(term, arguments, evaluator)? {
                     return Ok(Operation::like(&node, arguments).unfolded(&mut evaluator.store));
                 }
             }
@@ -287,6 +290,7 @@ impl Pass {
     /// Returns whether the class may now be instantiated.
     fn resolve_class_arguments(
         &mut self,
+        instance: Term,
         arguments: &mut [Term],
         evaluator: &mut Evaluator,
     ) -> Outcome<bool> {
@@ -298,14 +302,16 @@ impl Pass {
             self.mode.keeps_references = false;
         }
         let mut is_ready = true;
-        for [_, value] in
-            arguments.as_chunks_mut().0.iter_mut().filter(|[_, value]| value.is_open())
-        {
-            let old = *value;
-            *value = self.resolve(old, evaluator)?;
-            let is_plain = !value.is_open() && evaluator.store.nodes[old].op.is_variable();
-            is_ready = is_ready
-                && (is_plain || !self.met_waiting_variable(old, &mut Vec::new(), evaluator)?);
+        let mut are_all_variables = true;
+        for [_, value] in arguments.as_chunks_mut().0.iter_mut().filter(|[_, it]| it.is_open()) {
+            are_all_variables &= evaluator.store.nodes[*value].op.is_variable();
+            *value = self.resolve(*value, evaluator)?;
+            is_ready &=
+                !(value.is_open() && is_waiting(&evaluator.store.nodes, *value, &mut Vec::new()));
+        }
+        // Only an operator can have folded away a variable that waits.
+        if is_ready && !are_all_variables {
+            is_ready = !self.met_waiting_variable(instance, &mut Vec::new(), evaluator)?;
         }
         self.mode = outer;
         Ok(is_ready)
