@@ -19,6 +19,7 @@ struct Slot {
 
 const EMPTY: Slot = Slot { tag: 0, id: 0 };
 const FEWEST_SLOTS: usize = 8;
+const RECENT_SLOTS: usize = 1 << 12;
 
 /// Adds a word to a hash.
 #[inline]
@@ -32,7 +33,7 @@ impl IdIndex {
     pub fn find(&self, hash: u64, mut is_match: impl FnMut(u32) -> bool) -> Option<u32> {
         let tag = tag(hash);
         let slots = self.slots.as_slice();
-        let mut place = self.home(tag);
+        let mut place = home(tag, slots.len());
         while place < slots.len() && slots[place].tag != EMPTY.tag {
             if slots[place].tag == tag && is_match(slots[place].id) {
                 return Some(slots[place].id);
@@ -57,15 +58,9 @@ impl IdIndex {
         size_of_val(self.slots.as_slice())
     }
 
-    /// Where the search for a tag starts. Tags keep their order, so growing writes in order too.
-    #[inline(always)]
-    fn home(&self, tag: u32) -> usize {
-        ((tag as u64 * self.slots.len() as u64) >> 32) as usize
-    }
-
     #[inline]
     fn put(&mut self, slot: Slot) {
-        let mut place = self.home(slot.tag);
+        let mut place = home(slot.tag, self.slots.len());
         let slots = self.slots.as_mut_slice();
         while slots[place].tag != EMPTY.tag {
             place = (place + 1) & (slots.len() - 1);
@@ -82,6 +77,48 @@ impl IdIndex {
             }
         }
     }
+}
+
+/// An index that many searches go to, with the latest results in a small table before it.
+///
+/// The few ids that are wanted again and again would otherwise each take a line of the cache.
+#[derive(Clone)]
+pub struct BusyIndex {
+    pub all: IdIndex,
+    recent: Box<[Slot; RECENT_SLOTS]>,
+}
+
+impl Default for BusyIndex {
+    fn default() -> Self {
+        Self { all: IdIndex::default(), recent: Box::new([EMPTY; RECENT_SLOTS]) }
+    }
+}
+
+impl BusyIndex {
+    /// As [`IdIndex::find`].
+    #[inline]
+    pub fn find(&mut self, hash: u64, mut is_match: impl FnMut(u32) -> bool) -> Option<u32> {
+        let tag = tag(hash);
+        let recent = &mut self.recent[home(tag, RECENT_SLOTS)];
+        if recent.tag != tag || !is_match(recent.id) {
+            *recent = Slot { tag, id: self.all.find(hash, is_match)? };
+        }
+        Some(recent.id)
+    }
+
+    /// As [`IdIndex::insert`].
+    #[inline]
+    pub fn insert(&mut self, hash: u64, id: u32) {
+        let tag = tag(hash);
+        self.recent[home(tag, RECENT_SLOTS)] = Slot { tag, id };
+        self.all.insert(hash, id);
+    }
+}
+
+/// Where the search for a tag starts. Tags keep their order, so growing writes in order too.
+#[inline(always)]
+fn home(tag: u32, slots: usize) -> usize {
+    ((tag as u64 * slots as u64) >> 32) as usize
 }
 
 /// The high half of a hash, which is the better one. It is never that of an empty slot.

@@ -12,7 +12,7 @@ use crate::source::Site;
 use crate::store::{Mask, Nodes, Op, Term, TypeId};
 
 /// Beyond this many, the results of turns are forgotten, to stay in the processor's cache.
-const MOST_RESULTS_KEPT: usize = 1 << 14;
+const MOST_RESULTS_KEPT: usize = 7 << 10;
 
 /// The result for a variable, a body and an element. Descriptions map the same few bodies over the
 /// same few elements again and again.

@@ -1,11 +1,15 @@
 //! Operators on lists.
 
 use rustc_hash::FxHashSet;
+use smallvec::SmallVec;
 
 use super::{Folded, Known, NoResult, error};
 use crate::limits::{self, Limit};
 use crate::source::Site;
 use crate::store::{Op, Store, Term, TypeId};
+
+/// A list that is being built. Most are short.
+type Elements = SmallVec<[Term; 32]>;
 
 #[inline]
 fn elements(store: &Store, list: Term) -> Result<&[Term], NoResult> {
@@ -26,10 +30,15 @@ fn check_length(store: &mut Store, length: u64) -> Result<usize, NoResult> {
 }
 
 pub(super) fn concat(store: &mut Store, left: Term, right: Term) -> Folded {
-    let joined = match [elements(store, left)?, elements(store, right)?] {
-        [_, []] => return Ok(left),
-        both => both.concat(),
-    };
+    let [front, back] = [elements(store, left)?, elements(store, right)?];
+    if back.is_empty() {
+        return Ok(left);
+    }
+    if front.is_empty() && store.nodes[left].ty == store.nodes[right].ty {
+        return Ok(right);
+    }
+    let mut joined = Elements::from_slice(front);
+    joined.extend_from_slice(back);
     with_type_of(store, left, &joined)
 }
 
@@ -91,8 +100,10 @@ pub(super) fn flatten(store: &mut Store, list: Term) -> Folded {
     let inner_type = store.types.element(store.nodes[list].ty).known()?;
     let Some(element_type) = store.types.element(inner_type) else { return Ok(list) };
     // No longer than the limit on a value's parts.
-    let flat =
-        outer.iter().map(|&inner| elements(store, inner)).collect::<Result<Vec<_>, _>>()?.concat();
+    let mut flat = Elements::new();
+    for &inner in outer {
+        flat.extend_from_slice(elements(store, inner)?);
+    }
     Ok(store.list(element_type, &flat))
 }
 
@@ -124,7 +135,7 @@ pub(super) fn inclusive_range(store: &mut Store, first: Term, last: Term) -> Fol
 
 fn progression(store: &mut Store, start: i64, step: i64, length: u64) -> Folded {
     let indices = 0..check_length(store, length)? as i64;
-    let numbers: Vec<Term> =
+    let numbers: Elements =
         indices.map(|index| store.int(start.wrapping_add(index.wrapping_mul(step)))).collect();
     Ok(store.list(TypeId::INT, &numbers))
 }

@@ -1,10 +1,8 @@
 //! Operators on strings.
 
-use std::fmt::Write;
-
 use super::{Folded, Known, NoResult, Patterns, error, spend};
 use crate::limits::{self, Limit};
-use crate::store::{Op, Printer, Store, Term};
+use crate::store::{Listing, Op, Printer, Store, Term};
 
 fn text_of(store: &Store, term: Term) -> Result<&str, NoResult> {
     Ok(&store.symbols[term.as_text().known()?])
@@ -30,8 +28,7 @@ pub(super) fn interleave(store: &mut Store, list: Term, separator: Term) -> Fold
         joined += if index > 0 { separator } else { "" };
         match element.as_text() {
             Some(text) => joined += &store.symbols[text],
-            None => write!(joined, "{}", store.nodes.to_int(element).known()?)
-                .expect("a string accepts any text"),
+            None => joined += itoa::Buffer::new().format(store.nodes.to_int(element).known()?),
         }
     }
     // LLVM does not look at the first.
@@ -113,7 +110,7 @@ pub(super) fn repr(store: &mut Store, value: Term) -> Folded {
     }
     let mut printer = Printer::new(store, limits::STRING_BYTES, None);
     match value.as_def() {
-        Some(record) => printer.record(record),
+        Some(record) => Listing::new(&mut printer).record(record),
         None => _ = printer.term(value),
     }
     let text = printer.out;

@@ -22,7 +22,7 @@ pub use value::{Bits, Dag, DagArg, List, Value, ValueKind};
 
 use crate::diagnostic::{Diagnostic, Error, Severity, nearest_name};
 use crate::source::{Sources, Span};
-use crate::store::{Budget, Printer, RecordId, Signature, Store, Term};
+use crate::store::{Budget, Listing, Printer, RecordId, Signature, Store, Term};
 
 /// All the classes and defs of a load. Made by a [`Loader`](crate::Loader).
 ///
@@ -197,6 +197,25 @@ impl Records {
         &self.diagnostics
     }
 
+    /// The keys settle most comparisons without a trip to the text.
+    fn sorted_by_name<'a>(
+        &'a self,
+        records: impl Iterator<Item = Record<'a>>,
+    ) -> impl Iterator<Item = Record<'a>> {
+        let symbols = &self.store.symbols;
+        let named = records.map(|record| (self.store.name_symbol(record.id), record.id));
+        let mut keyed: Vec<_> =
+            named.map(|(name, id)| (sort_key(&symbols[name]), name, id)).collect();
+        keyed.sort_unstable_by(
+            |&([left_high, left_low], left, _), &([right_high, right_low], right, _)| {
+                (left_high, left_low)
+                    .cmp(&(right_high, right_low))
+                    .then_with(|| symbols[left].cmp(&symbols[right]))
+            },
+        );
+        keyed.into_iter().map(|(_, _, id)| self.get(id))
+    }
+
     fn literal_span(&self, text: Term) -> Option<Span> {
         let spans =
             self.literal_spans.get_or_init(|| self.store.literals.iter().rev().copied().collect());
@@ -204,31 +223,23 @@ impl Records {
     }
 }
 
-fn sorted_by_name<'a>(
-    records: impl Iterator<Item = Record<'a>>,
-) -> impl Iterator<Item = Record<'a>> {
-    // The first bytes of each name, as a number, settle most comparisons without a trip to the text.
-    let start = |name: &str| {
-        let mut bytes = [0; 16];
-        let length = name.len().min(bytes.len());
-        bytes[..length].copy_from_slice(&name.as_bytes()[..length]);
-        u128::from_be_bytes(bytes)
-    };
-    let mut keyed: Vec<_> = records.map(|record| (start(record.name()), record)).collect();
-    keyed.sort_unstable_by(|(left_start, left), (right_start, right)| {
-        left_start.cmp(right_start).then_with(|| left.name().cmp(right.name()))
-    });
-    keyed.into_iter().map(|(_, record)| record)
+/// The first bytes of a name, as numbers that are ordered as they are.
+fn sort_key(name: &str) -> [u64; 2] {
+    let mut bytes = [[0; 8]; 2];
+    let length = name.len().min(size_of_val(&bytes));
+    bytes.as_flattened_mut()[..length].copy_from_slice(&name.as_bytes()[..length]);
+    bytes.map(u64::from_be_bytes)
 }
 
 impl fmt::Display for Records {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         Printer::stream(&self.store, f, |printer| {
-            printer.text("------------- Classes -----------------\n");
-            sorted_by_name(self.classes())
-                .for_each(|class| printer.text("class ").record(class.id));
-            printer.text("------------- Defs -----------------\n");
-            sorted_by_name(self.defs()).for_each(|def| printer.text("def ").record(def.id));
+            let mut listing = Listing::new(printer);
+            listing.text("------------- Classes -----------------\n");
+            self.sorted_by_name(self.classes())
+                .for_each(|class| listing.text("class ").record(class.id));
+            listing.text("------------- Defs -----------------\n");
+            self.sorted_by_name(self.defs()).for_each(|def| listing.text("def ").record(def.id));
         })
     }
 }

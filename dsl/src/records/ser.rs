@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 use serde_core::ser::{Serialize, SerializeMap, Serializer};
 
-use super::{Record, Records, Value, ValueKind, sorted_by_name};
+use super::{Record, Records, Value, ValueKind};
 use crate::source::Span;
 use crate::store::{Op, RecordId, Step};
 
@@ -16,7 +16,11 @@ impl<I: Iterator<Item: Serialize> + Clone> Serialize for Sequence<I> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         // Some formats need the length first.
         use serde_core::ser::SerializeSeq;
-        let mut sequence = serializer.serialize_seq(Some(self.0.clone().count()))?;
+        let length = match self.0.size_hint() {
+            (fewest, Some(most)) if fewest == most => most,
+            _ => self.0.clone().count(),
+        };
+        let mut sequence = serializer.serialize_seq(Some(length))?;
         for item in self.0.clone() {
             sequence.serialize_element(&item)?;
         }
@@ -26,7 +30,7 @@ impl<I: Iterator<Item: Serialize> + Clone> Serialize for Sequence<I> {
 
 impl Serialize for Records {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let defs: Vec<Record<'_>> = sorted_by_name(self.defs()).collect();
+        let defs: Vec<Record<'_>> = self.sorted_by_name(self.defs()).collect();
         let mut map = serializer.serialize_map(Some(defs.len() + 2))?;
         map.serialize_entry("!instanceof", &DefsByClass { records: self, defs: &defs })?;
         map.serialize_entry("!tablegen_json_version", &FORMAT_VERSION)?;
@@ -46,7 +50,7 @@ impl Serialize for DefsByClass<'_> {
         for def in self.defs {
             def.classes().for_each(|class| derived.entry(class.id).or_default().push(def.id));
         }
-        serializer.collect_map(sorted_by_name(self.records.classes()).map(|class| {
+        serializer.collect_map(self.records.sorted_by_name(self.records.classes()).map(|class| {
             let defs = derived.get(&class.id).map_or(&[][..], Vec::as_slice);
             (class.name(), Sequence(defs.iter().map(|&def| self.records.get(def).name())))
         }))
@@ -55,7 +59,8 @@ impl Serialize for DefsByClass<'_> {
 
 impl Serialize for Record<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let provenance = &self.store().provenance;
+        let store = self.store();
+        let provenance = &store.provenance;
         let mut places: Vec<Span> = (provenance.passages(self.data().chain))
             .filter_map(|passage| match provenance.step(passage.step) {
                 Step::Defm { span, .. } if passage.is_location => Some(*span),
@@ -63,18 +68,28 @@ impl Serialize for Record<'_> {
             })
             .collect();
         places.push(self.span());
-        let with_keyword = self.fields().filter(|field| field.info().has_keyword);
+        let body = &self.data().body;
+        let fields = store.layouts.fields(body);
+        let with_keyword = fields.iter().filter(|field| field.has_keyword);
 
-        let mut map = serializer.serialize_map(Some(self.fields().len() + 5))?;
+        let mut map = serializer.serialize_map(Some(fields.len() + 5))?;
         map.serialize_entry("!anonymous", &self.is_anonymous())?;
-        map.serialize_entry("!fields", &Sequence(with_keyword.map(|field| field.name())))?;
+        map.serialize_entry(
+            "!fields",
+            &Sequence(with_keyword.map(|field| &store.symbols[field.name])),
+        )?;
         map.serialize_entry(
             "!locs",
             &Sequence(places.iter().rev().map(|&span| Location(self.records, span))),
         )?;
         map.serialize_entry("!name", self.name())?;
         map.serialize_entry("!superclasses", &Sequence(self.classes().map(Record::name)))?;
-        self.fields().try_for_each(|field| map.serialize_entry(field.name(), &field.value()))?;
+        for (field, &term) in fields.iter().zip(&body.values) {
+            map.serialize_entry(
+                &store.symbols[field.name],
+                &Value { records: self.records, term },
+            )?;
+        }
         map.end()
     }
 }
@@ -85,8 +100,10 @@ struct Location<'a>(&'a Records, Span);
 impl Serialize for Location<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let file = self.0.sources.file(self.1);
-        let name = file.name.rsplit(std::path::is_separator).next().unwrap_or_default();
-        serializer.collect_str(&format_args!("{name}:{}", file.line(file.range(self.1).start).0))
+        let folder = file.name.bytes().rposition(|byte| std::path::is_separator(byte.into()));
+        let name = &file.name[folder.map_or(0, |end| end + 1)..];
+        let (line, _) = file.line(file.range(self.1).start);
+        serializer.serialize_str(&[name, ":", itoa::Buffer::new().format(line)].concat())
     }
 }
 
@@ -99,11 +116,10 @@ impl Serialize for Value<'_> {
             ValueKind::String(text) | ValueKind::Code(text) => serializer.serialize_str(text),
             ValueKind::Bits(bits) => serializer.collect_seq(bits.iter()),
             ValueKind::List(list) => serializer.collect_seq(list),
-            ValueKind::Def(def) => serializer.collect_map([
-                ("def", def.name()),
-                ("kind", "def"),
-                ("printable", def.name()),
-            ]),
+            ValueKind::Def(def) => {
+                let name = def.name();
+                serializer.collect_map([("def", name), ("kind", "def"), ("printable", name)])
+            }
             ValueKind::Dag(dag) => serialize_dag(dag, serializer),
             ValueKind::Unresolved => serialize_unresolved(*self, serializer),
         }

@@ -2,6 +2,7 @@
 
 use super::node::{Key, Node};
 use super::number::{PIECE_BITS, known_bits};
+use super::record::Classes;
 use super::{Body, Mask, Op, PassId, RecordId, Store, Term, TypeId};
 use crate::limits::{self, Limit};
 use crate::source::Site;
@@ -173,7 +174,7 @@ impl Store {
     }
 
     pub fn record_type(&mut self, classes: &[RecordId]) -> TypeId {
-        let mut sorted = classes.to_vec();
+        let mut sorted = Classes::from_slice(classes);
         sorted.sort_by_key(|&class| self.name_of(class));
         self.types.record_of(&sorted)
     }

@@ -11,6 +11,7 @@ mod describe;
 mod globals;
 mod layout;
 mod lineage;
+mod listing;
 mod mask;
 mod mentions;
 mod node;
@@ -26,6 +27,7 @@ mod typing;
 pub use budget::Budget;
 pub use damage::Damage;
 pub use layout::FieldInfo;
+pub use listing::Listing;
 pub use mask::Mask;
 pub use mentions::{MentionData, Mentions, Referent};
 pub use node::{Node, Nodes, PassId};
@@ -113,7 +115,13 @@ impl Store {
 
     #[inline]
     pub fn name_of(&self, id: RecordId) -> &str {
-        &self.symbols[self.nodes.plain_name(self.records[id].name).unwrap_or(Symbol::EMPTY)]
+        &self.symbols[self.name_symbol(id)]
+    }
+
+    /// A name that is not resolved is empty.
+    #[inline]
+    pub fn name_symbol(&self, id: RecordId) -> Symbol {
+        self.nodes.plain_name(self.records[id].name).unwrap_or(Symbol::EMPTY)
     }
 
     #[inline]

@@ -3,7 +3,7 @@
 use std::ops::{Index, Range};
 
 use super::{Mask, Op, RecordId, Term, TypeId};
-use crate::id_index::{IdIndex, mix};
+use crate::id_index::{BusyIndex, mix};
 use crate::source::Site;
 use crate::symbols::Symbol;
 
@@ -46,13 +46,21 @@ impl Node {
         let start = self.inline[0].0 as usize;
         start..start + self.inline[1].0 as usize
     }
+
+    #[inline]
+    fn operands<'a>(&'a self, pool: &'a [Term]) -> &'a [Term] {
+        match self.op.arity() {
+            Some(count) => &self.inline[..count],
+            None => &pool[self.pooled()],
+        }
+    }
 }
 
 #[derive(Clone, Default)]
 pub struct Nodes {
     nodes: Vec<Node>,
     pool: Vec<Term>,
-    table: IdIndex,
+    table: BusyIndex,
 }
 
 /// The node of a term that is known to have one.
@@ -78,15 +86,7 @@ impl Nodes {
 
     #[inline]
     pub fn operands(&self, term: Term) -> &[Term] {
-        self.operands_in(&self[term])
-    }
-
-    #[inline]
-    fn operands_in<'a>(&'a self, node: &'a Node) -> &'a [Term] {
-        match node.op.arity() {
-            Some(count) => &node.inline[..count],
-            None => &self.pool[node.pooled()],
-        }
+        self[term].operands(&self.pool)
     }
 
     /// The operands, if the term is a node of this kind.
@@ -156,12 +156,12 @@ impl Nodes {
     }
 
     #[inline]
-    pub(super) fn find(&self, key: &Key<'_>) -> Option<Term> {
+    pub(super) fn find(&mut self, key: &Key<'_>) -> Option<Term> {
         let index = self.table.find(key.hash, |index| {
             let node = &self.nodes[index as usize];
             node.op == key.op
                 && node.ty == key.ty
-                && are_equal(self.operands_in(node), key.operands)
+                && are_equal(node.operands(&self.pool), key.operands)
         })?;
         Some(Term::node(index, key.is_open))
     }
@@ -183,7 +183,9 @@ impl Nodes {
     }
 
     pub(super) fn bytes(&self) -> usize {
-        size_of_val(self.nodes.as_slice()) + size_of_val(self.pool.as_slice()) + self.table.bytes()
+        size_of_val(self.nodes.as_slice())
+            + size_of_val(self.pool.as_slice())
+            + self.table.all.bytes()
     }
 }
 

@@ -1,13 +1,17 @@
-//! Types, values and records as `llvm-tblgen --print-records` writes them.
+//! Types and values as `llvm-tblgen --print-records` writes them.
 
 use std::fmt::{self, Write};
+use std::ops::Range;
 
-use super::{FieldInfo, Op, RecordId, Store, Term, Type, TypeId, View};
+use super::{Op, Store, Term, Type, TypeId, View};
+use crate::symbols::Symbol;
 
 /// Shared values can print far larger than they are stored, so the text is never held whole.
 pub struct Printer<'a> {
-    store: &'a Store,
+    pub(super) store: &'a Store,
     pub out: String,
+    /// How many bytes have gone to the sink.
+    flushed: usize,
     /// Past this many bytes the text goes to the sink or, without one, further values are left out.
     most: usize,
     sink: Option<&'a mut dyn Write>,
@@ -15,7 +19,7 @@ pub struct Printer<'a> {
 
 impl<'a> Printer<'a> {
     pub fn new(store: &'a Store, most: usize, sink: Option<&'a mut dyn Write>) -> Self {
-        Self { store, out: String::new(), most, sink }
+        Self { store, out: String::new(), flushed: 0, most, sink }
     }
 
     /// Prints to a sink through a buffer.
@@ -34,14 +38,33 @@ impl<'a> Printer<'a> {
     fn flush(&mut self) -> fmt::Result {
         let sink = self.sink.take().ok_or(fmt::Error)?;
         sink.write_str(&self.out)?;
+        self.flushed += self.out.len();
         self.out.clear();
         self.sink = Some(sink);
         Ok(())
     }
 
     #[inline]
-    fn is_full(&mut self) -> bool {
+    pub(super) fn is_full(&mut self) -> bool {
         self.out.len() > self.most && self.flush().is_err()
+    }
+
+    /// How many bytes have been printed.
+    #[inline]
+    pub(super) fn position(&self) -> usize {
+        self.flushed + self.out.len()
+    }
+
+    /// Whether the text from this position on is still in the buffer.
+    #[inline]
+    pub(super) fn holds(&self, position: usize) -> bool {
+        position >= self.flushed
+    }
+
+    /// Prints again what it still holds.
+    #[inline]
+    pub(super) fn repeat(&mut self, positions: Range<usize>) {
+        self.out.extend_from_within(positions.start - self.flushed..positions.end - self.flushed);
     }
 }
 
@@ -68,7 +91,11 @@ impl Printer<'_> {
     }
 
     #[inline]
-    fn separated<T>(&mut self, items: impl IntoIterator<Item = T>, print: impl Fn(&mut Self, T)) {
+    pub(super) fn separated<T>(
+        &mut self,
+        items: impl IntoIterator<Item = T>,
+        print: impl Fn(&mut Self, T),
+    ) {
         for (index, item) in items.into_iter().enumerate() {
             if index > 0 {
                 self.text(", ");
@@ -77,45 +104,14 @@ impl Printer<'_> {
         }
     }
 
-    /// Prints all that follows the keyword `class` or `def`.
-    pub fn record(&mut self, id: RecordId) {
-        if self.is_full() {
-            return;
-        }
-        let store = self.store;
-        let record = &store.records[id];
-        self.text(store.name_of(id));
-        if let Some(signature) = record.signature.as_ref().filter(|it| !it.parameters.is_empty()) {
-            self.text("<").separated(&signature.parameters, |printer, parameter| {
-                let field =
-                    FieldInfo { name: parameter.qualified, ty: parameter.ty, has_keyword: false };
-                printer.field(field, parameter.default);
-            });
-            self.text(">");
-        }
-        self.text(" {");
-        for (index, &class) in store.lineages.superclasses(&record.body).iter().enumerate() {
-            self.text(if index == 0 { "\t// " } else { " " }).text(store.name_of(class));
-        }
-        self.text("\n");
-        let fields = || store.layouts.fields(&record.body).iter().zip(&record.body.values);
-        for (&field, &value) in fields().filter(|(field, _)| field.has_keyword) {
-            self.text("  field ").field(field, value).text(";\n");
-        }
-        for (&field, &value) in fields().filter(|(field, _)| !field.has_keyword) {
-            self.text("  ").field(field, value).text(";\n");
-        }
-        self.text("}\n");
-    }
-
-    #[inline]
-    fn field(&mut self, field: FieldInfo, value: Term) -> &mut Self {
+    /// What comes before the value of a field or a template argument.
+    pub(super) fn declaration(&mut self, ty: TypeId, name: Symbol, value: Term) -> &mut Self {
         if value.is_code() {
             self.text("code")
         } else {
-            self.ty(field.ty)
+            self.ty(ty)
         };
-        self.text(" ").name(Term::string(field.name)).text(" = ").term(value)
+        self.text(" ").name(Term::string(name)).text(" = ")
     }
 
     pub(super) fn ty(&mut self, ty: TypeId) -> &mut Self {

@@ -24,6 +24,9 @@ impl RecordId {
     }
 }
 
+/// The few classes that make up a type.
+pub(super) type Classes = SmallVec<[RecordId; 8]>;
+
 /// What a record passes on to those that derive from it.
 #[derive(Clone, Default)]
 pub struct Body {

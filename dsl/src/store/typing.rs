@@ -1,5 +1,6 @@
 //! The types of values, how types relate, and conversions between them.
 
+use super::record::Classes;
 use super::{Op, RecordId, Store, Term, Type, TypeId, View};
 use crate::source::Site;
 
@@ -67,9 +68,9 @@ impl Store {
         }
     }
 
-    fn common_classes(&self, first: &[RecordId], second: &[RecordId]) -> Vec<RecordId> {
-        let mut common = Vec::new();
-        let mut candidates = first.to_vec();
+    fn common_classes(&self, first: &[RecordId], second: &[RecordId]) -> Classes {
+        let mut common = Classes::new();
+        let mut candidates = Classes::from_slice(first);
         while let Some(class) = candidates.pop() {
             if !self.any_derives_from(second, class) {
                 candidates.extend_from_slice(self.lineages.parents(&self.records[class].body));

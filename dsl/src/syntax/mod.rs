@@ -11,6 +11,7 @@ mod lexer;
 mod lossless;
 mod outline;
 mod parser;
+mod parses;
 mod recovery;
 mod scanner;
 mod shape;

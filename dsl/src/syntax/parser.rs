@@ -1,16 +1,15 @@
-//! Runs the grammar on each statement's outline, and joins pest's nodes and the lexer's tokens into a tree.
+//! Takes each statement's outline, and joins the nodes of its parse and the lexer's tokens into a tree.
 
 use std::ops::Range;
 use std::path::PathBuf;
 
-use pest::iterators::Tokens;
-
 use super::directive::Preprocessor;
 use super::expected::SyntaxError;
 use super::files::Files;
-use super::grammar::{self, Rule};
+
 use super::lexer::{Filled, Lexer};
 use super::outline::{Outline, Token};
+use super::parses::{Event, Parses};
 use super::recovery::Recovery;
 use super::tree::{Node, Syntax};
 use super::{Input, InputOptions, Sinks};
@@ -22,6 +21,7 @@ use crate::symbols::Symbol;
 pub(crate) struct Parser {
     pub(super) lexer: Lexer,
     outline: Outline,
+    parses: Parses,
     recovery: Recovery,
     /// The last statement's tokens, within the outline.
     used: Range<usize>,
@@ -55,6 +55,7 @@ impl Parser {
         Self {
             lexer,
             outline: Outline::default(),
+            parses: Parses::default(),
             recovery: Recovery::default(),
             used: 0..0,
             nodes: Vec::new(),
@@ -87,13 +88,10 @@ impl Parser {
         loop {
             let tokens = &self.outline.tokens[first..];
             let text = &self.outline.text[tokens[0].offset as usize..];
-            // Only an error needs the rules that cannot match to be tried, so that it can name them.
-            let parsed = pest::state(text, grammar::statement::<false>)
-                .or_else(|_| pest::state(text, grammar::statement::<true>));
-            match parsed {
-                Ok(pairs) => {
+            match self.parses.statement(text) {
+                Ok(events) => {
                     self.nodes.clear();
-                    let count = build_tree(pairs.tokens(), tokens, &mut self.nodes, &mut self.open);
+                    let count = build_tree(events, tokens, &mut self.nodes, &mut self.open);
                     self.used = first..first + count;
                     self.outline.first = self.used.end;
                     self.recovery.note_parsed(self.nodes[0].rule);
@@ -128,29 +126,23 @@ impl Parser {
 
 /// Returns the number of tokens used.
 fn build_tree(
-    events: Tokens<'_, Rule>,
+    events: &[Event],
     tokens: &[Token],
     nodes: &mut Vec<Node>,
     open: &mut Vec<usize>,
 ) -> usize {
-    let origin = tokens[0].offset as usize;
+    let origin = tokens[0].offset;
     let mut next = 0;
     for event in events {
-        let (pest::Token::Start { rule, pos } | pest::Token::End { rule, pos }) = &event;
-        while next < tokens.len() && (tokens[next].offset as usize) < origin + pos.pos() {
+        while next < tokens.len() && tokens[next].offset < origin + event.offset {
             if let Token { leaf: Some(rule), span, text, .. } = tokens[next] {
                 nodes.push(Node { rule, descendants: 0, span, text });
             }
             next += 1;
         }
-        if let pest::Token::Start { .. } = event {
+        if let Some(rule) = event.starts {
             open.push(nodes.len());
-            nodes.push(Node {
-                rule: *rule,
-                descendants: 0,
-                span: tokens[next].span,
-                text: Symbol::EMPTY,
-            });
+            nodes.push(Node { rule, descendants: 0, span: tokens[next].span, text: Symbol::EMPTY });
         } else if let Some(index) = open.pop() {
             nodes[index].descendants = (nodes.len() - index - 1) as u32;
             nodes[index].span = nodes[index].span.through(tokens[next - 1].span);
