@@ -41,6 +41,13 @@ impl Span {
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Site(u32);
 
+impl Site {
+    /// The span of a token whose length is known.
+    pub fn span(self, length: usize) -> Span {
+        Span { start: self.0, end: self.0 + length as u32 }
+    }
+}
+
 impl From<Span> for Site {
     fn from(span: Span) -> Self {
         Self(span.start)

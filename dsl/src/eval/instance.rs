@@ -181,7 +181,7 @@ impl Evaluator {
 
     fn instantiate(&mut self, instance: Term, class: RecordId) -> Outcome<RecordId> {
         let store = &mut self.store;
-        let span = self.report.sources.token(store.nodes[instance].site);
+        let span = store.nodes[instance].site.span(store.symbols.len_of(store.name_symbol(class)));
         if self.instances.recursion == limits::RECURSION {
             let error = Diagnostic::error(format!(
                 "class `{}` recurses deeper than the limit of {}",

@@ -2,21 +2,13 @@
 
 use std::ops::Range;
 
-use rustc_hash::FxHashMap;
-
+use super::turn_results::Turn;
 use super::{Bindings, Evaluator, Pass};
 use crate::fold::{Context, Operation};
 use crate::limits;
 use crate::report::Outcome;
 use crate::source::Site;
 use crate::store::{Mask, Nodes, Op, Term, TypeId};
-
-/// Beyond this many, the results of turns are forgotten, to stay in the processor's cache.
-const MOST_RESULTS_KEPT: usize = 7 << 10;
-
-/// The result for a variable, a body and an element. Descriptions map the same few bodies over the
-/// same few elements again and again.
-pub(super) type TurnResults = FxHashMap<(Term, Term, Term), Term>;
 
 /// An operator's operands, by whether its own variables are in scope.
 pub(super) struct Scoped<'a> {
@@ -91,14 +83,11 @@ impl<'a> Turns<'a> {
         if element.is_open() || evaluator.store.nodes.mask(self.body).meets(Mask::LOOKUP) {
             return self.turn(self.body, &[element], evaluator);
         }
-        let key = (self.variables[0], self.body, element);
-        if let Some(&known) = evaluator.turn_results.get(&key) {
+        let key = Turn { variable: self.variables[0], body: self.body, element };
+        if let Some(known) = evaluator.turn_results.get(key) {
             return Ok(known);
         }
         let result = self.turn(self.body, &[element], evaluator)?;
-        if evaluator.turn_results.len() >= MOST_RESULTS_KEPT {
-            evaluator.turn_results.clear();
-        }
         if !result.is_open() {
             evaluator.turn_results.insert(key, result);
         }

@@ -10,12 +10,14 @@ mod instance;
 mod iterate;
 mod pass;
 mod record;
+mod turn_results;
 
 use instance::{AnonymousNames, Instances};
-use iterate::{TurnResults, Turns};
+use iterate::Turns;
 use pass::Passes;
 pub use pass::{Bindings, Pass};
 pub use record::verdict;
+use turn_results::TurnResults;
 
 use crate::fold::{Arm, Context, Folder, Known, NoResult, Operation};
 use crate::limits::Limit;

@@ -6,7 +6,7 @@ use super::{Folded, Known, error};
 use crate::store::{Op, Store, Term};
 
 /// The commonest operators on the commonest operands, which need no store and cannot fail.
-#[inline]
+#[inline(always)]
 pub(super) fn fold_small(op: Op, left: Term, right: Term) -> Option<Term> {
     let left = left.small_number()?;
     let right = right.small_number()?;

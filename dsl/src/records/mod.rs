@@ -206,13 +206,10 @@ impl Records {
         let named = records.map(|record| (self.store.name_symbol(record.id), record.id));
         let mut keyed: Vec<_> =
             named.map(|(name, id)| (sort_key(&symbols[name]), name, id)).collect();
-        keyed.sort_unstable_by(
-            |&([left_high, left_low], left, _), &([right_high, right_low], right, _)| {
-                (left_high, left_low)
-                    .cmp(&(right_high, right_low))
-                    .then_with(|| symbols[left].cmp(&symbols[right]))
-            },
-        );
+        keyed.sort_unstable_by_key(|&([high, low], ..)| u128::from(high) << 64 | u128::from(low));
+        for ties in keyed.chunk_by_mut(|left, right| left.0 == right.0) {
+            ties.sort_by_key(|&(_, name, _)| &symbols[name]);
+        }
         keyed.into_iter().map(|(_, _, id)| self.get(id))
     }
 

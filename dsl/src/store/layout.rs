@@ -28,7 +28,7 @@ struct Layout {
 
 impl Layout {
     fn push(&mut self, field: FieldInfo) {
-        self.slots.insert(mix(0, field.name.0), self.fields.len() as u32);
+        self.slots.insert(mix(0, field.name.0.into()), self.fields.len() as u32);
         self.fields.push(field);
     }
 }
@@ -58,7 +58,7 @@ impl Layouts {
         let layout = &self.layouts.as_slice()[body.layout.0 as usize];
         // Distinct names have distinct hashes, nearly always.
         let is_match = |slot| layout.fields.as_slice()[slot as usize].name.0 == name.0;
-        match layout.slots.find(mix(0, name.0), is_match) {
+        match layout.slots.find(mix(0, name.0.into()), is_match) {
             Some(slot) if (slot as usize) < body.values.len() => Some(slot as usize),
             _ => None,
         }

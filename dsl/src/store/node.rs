@@ -3,7 +3,7 @@
 use std::ops::{Index, Range};
 
 use super::{Mask, Op, RecordId, Term, TypeId};
-use crate::id_index::{BusyIndex, mix};
+use crate::id_index::{IdIndex, mix};
 use crate::source::Site;
 use crate::symbols::Symbol;
 
@@ -46,21 +46,13 @@ impl Node {
         let start = self.inline[0].0 as usize;
         start..start + self.inline[1].0 as usize
     }
-
-    #[inline]
-    fn operands<'a>(&'a self, pool: &'a [Term]) -> &'a [Term] {
-        match self.op.arity() {
-            Some(count) => &self.inline[..count],
-            None => &pool[self.pooled()],
-        }
-    }
 }
 
 #[derive(Clone, Default)]
 pub struct Nodes {
     nodes: Vec<Node>,
     pool: Vec<Term>,
-    table: BusyIndex,
+    table: IdIndex,
 }
 
 /// The node of a term that is known to have one.
@@ -86,7 +78,15 @@ impl Nodes {
 
     #[inline]
     pub fn operands(&self, term: Term) -> &[Term] {
-        self[term].operands(&self.pool)
+        self.operands_in(&self[term])
+    }
+
+    #[inline]
+    fn operands_in<'a>(&'a self, node: &'a Node) -> &'a [Term] {
+        match node.op.arity() {
+            Some(count) => &node.inline[..count],
+            None => &self.pool[node.pooled()],
+        }
     }
 
     /// The operands, if the term is a node of this kind.
@@ -156,12 +156,12 @@ impl Nodes {
     }
 
     #[inline]
-    pub(super) fn find(&mut self, key: &Key<'_>) -> Option<Term> {
+    pub(super) fn find(&self, key: &Key<'_>) -> Option<Term> {
         let index = self.table.find(key.hash, |index| {
             let node = &self.nodes[index as usize];
             node.op == key.op
                 && node.ty == key.ty
-                && are_equal(node.operands(&self.pool), key.operands)
+                && are_equal(self.operands_in(node), key.operands)
         })?;
         Some(Term::node(index, key.is_open))
     }
@@ -183,9 +183,7 @@ impl Nodes {
     }
 
     pub(super) fn bytes(&self) -> usize {
-        size_of_val(self.nodes.as_slice())
-            + size_of_val(self.pool.as_slice())
-            + self.table.all.bytes()
+        size_of_val(self.nodes.as_slice()) + size_of_val(self.pool.as_slice()) + self.table.bytes()
     }
 }
 
@@ -201,11 +199,17 @@ pub(super) struct Key<'a> {
 impl<'a> Key<'a> {
     #[inline]
     pub fn new(op: Op, ty: TypeId, operands: &'a [Term]) -> Self {
-        let mut hash = mix(op as u64, ty.0);
+        let mut hash = mix(op as u64, ty.0.into());
+        // Two at a time, since each step of the hash waits for the last.
+        let (pairs, rest) = operands.as_chunks();
         let mut is_open = !op.is_data();
-        for operand in operands {
-            hash = mix(hash, operand.0);
-            is_open |= operand.is_open();
+        for &[first, second] in pairs {
+            hash = mix(hash, u64::from(first.0) << 32 | u64::from(second.0));
+            is_open = is_open || first.is_open() || second.is_open();
+        }
+        if let [last] = rest {
+            hash = mix(hash, last.0.into());
+            is_open |= last.is_open();
         }
         Self { op, ty, operands, hash, is_open }
     }

@@ -65,7 +65,7 @@ impl Nodes {
     }
 
     /// The result of `!and` or `!or`, if its first operand settles it.
-    #[inline]
+    #[inline(always)]
     pub fn short_circuit(&self, op: Op, first: Term) -> Option<Term> {
         let decisive = if op == Op::And { 0 } else { -1 };
         if self.to_int(first)? == decisive { Term::small_int(decisive) } else { None }

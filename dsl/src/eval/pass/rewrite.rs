@@ -35,7 +35,13 @@ impl Pass {
             Op::StrConcat if evaluator.store.nodes.op(second) == Some(Op::StrConcat) => {
                 self.rewrite_joins(term, evaluator)
             }
-            Op::Deferred => self.retry(first, evaluator),
+            Op::FieldOf | Op::Element | Op::Eq | Op::Ne | Op::And | Op::Or | Op::Add => {
+                self.rewrite_simple(term, op, first, second, evaluator)
+            }
+            Op::Cond | Op::Foldl | Op::Instance => {
+                self.rewrite_variadic(term, Retry::IfOperandsChange, evaluator)
+            }
+            Op::Deferred => self.rewrite_operation(first, Retry::Always, evaluator),
             _ => self.rewrite_operation(term, Retry::IfOperandsChange, evaluator),
         };
         evaluator.passes.depth -= 1;
@@ -188,12 +194,39 @@ impl Pass {
         Ok(changed)
     }
 
-    #[cold]
-    fn retry(&mut self, deferred: Term, evaluator: &mut Evaluator) -> Outcome<Term> {
-        self.rewrite_operation(deferred, Retry::Always, evaluator)
+    /// Most rewrites are of these binary operators, whose results mostly need nothing built.
+    #[inline(always)]
+    fn rewrite_simple(
+        &mut self,
+        term: Term,
+        op: Op,
+        first: Term,
+        second: Term,
+        evaluator: &mut Evaluator,
+    ) -> Outcome<Term> {
+        let left = self.resolve(first, evaluator)?;
+        if let Op::And | Op::Or = op
+            && let Some(settled) = evaluator.store.nodes.short_circuit(op, left)
+        {
+            return Ok(settled);
+        }
+        let right = self.resolve(second, evaluator)?;
+        if left == first && right == second {
+            return Ok(term);
+        }
+        match quick_result(op, left, right, &evaluator.store, self.mode.context) {
+            Some(result) => Ok(result),
+            None => self.reapply(term, &[left, right], evaluator),
+        }
     }
 
-    #[inline(always)]
+    /// Applies the operator of `term` to other operands.
+    #[inline(never)]
+    fn reapply(&self, term: Term, operands: &[Term], evaluator: &mut Evaluator) -> Outcome<Term> {
+        evaluator.apply(&Operation::like(&evaluator.store.nodes[term], operands), self.mode.context)
+    }
+
+    #[inline(never)]
     fn rewrite_operation(
         &mut self,
         term: Term,
@@ -216,11 +249,6 @@ impl Pass {
                 new[1] = self.resolve(old[1], evaluator)?;
                 new[2] = self.resolve_shadowed(old[2], &old[..1], evaluator)?;
             }
-            Op::And | Op::Or
-                if let Some(settled) = evaluator.store.nodes.short_circuit(op, new[0]) =>
-            {
-                return Ok(settled);
-            }
             _ => {
                 new[1] = self.resolve(old[1], evaluator)?;
                 new[2] = self.resolve(old[2], evaluator)?;
@@ -234,11 +262,7 @@ impl Pass {
         if !is_due {
             return Ok(term);
         }
-        if let Some(result) = quick_result(op, new[0], new[1], &evaluator.store, context) {
-            return Ok(result);
-        }
-        let operands = [new[0], new[1], new[2]];
-        evaluator.apply(&Operation::like(&evaluator.store.nodes[term], &operands[..arity]), context)
+        evaluator.apply(&Operation::like(&evaluator.store.nodes[term], &new[..arity]), context)
     }
 
     #[inline(never)]
