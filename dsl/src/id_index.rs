@@ -1,23 +1,19 @@
 //! The hash index behind each interner. It holds only ids and their hashes, so growing it never
 //! touches the keys.
 //!
-//! The large indexes do not fit in the processor's cache, and a search costs what it misses. Linear
-//! probing reads one line, where a table with separate control bytes reads two.
+//! The large indexes do not fit in the processor's cache, and a search costs what it misses. So a
+//! slot is one word, and probing is linear.
 
 #[derive(Clone, Default)]
 pub struct IdIndex {
-    /// None, or a power of two. At least a quarter are empty.
-    slots: Vec<Slot>,
-    used: usize,
+    /// None, or a power of two, and at least a quarter are empty. The low bits of a hash say where
+    /// its search starts. A slot has the other bits, and in place of those one more than the id.
+    slots: Vec<u32>,
+    /// The hash of each id.
+    hashes: Vec<u32>,
 }
 
-#[derive(Clone, Copy)]
-struct Slot {
-    tag: u32,
-    id: u32,
-}
-
-const EMPTY: Slot = Slot { tag: 0, id: 0 };
+const EMPTY: u32 = 0;
 const FEWEST_SLOTS: usize = 8;
 
 /// Adds a word to a hash.
@@ -30,63 +26,62 @@ impl IdIndex {
     /// Finds the id with this hash that `is_match` accepts.
     #[inline]
     pub fn find(&self, hash: u64, mut is_match: impl FnMut(u32) -> bool) -> Option<u32> {
-        let tag = tag(hash);
+        let hash = shorten(hash);
         let slots = self.slots.as_slice();
-        let mut place = self.home(tag);
-        while place < slots.len() && slots[place].tag != EMPTY.tag {
-            if slots[place].tag == tag && is_match(slots[place].id) {
-                return Some(slots[place].id);
+        let low_bits = slots.len().checked_sub(1)?;
+        let mut place = hash as usize & low_bits;
+        while slots[place] != EMPTY {
+            let slot = slots[place];
+            let id = (slot & low_bits as u32) - 1;
+            if (slot ^ hash) as usize <= low_bits && is_match(id) {
+                return Some(id);
             }
-            place = (place + 1) & (slots.len() - 1);
+            place = (place + 1) & low_bits;
         }
         None
     }
 
-    /// Adds an id that is not there yet.
+    /// Gives the next id, counting from 0, to a key that is not there yet.
     #[inline]
-    pub fn insert(&mut self, hash: u64, id: u32) {
-        self.used += 1;
-        if self.used * 4 > self.slots.len() * 3 {
+    pub fn push(&mut self, hash: u64) -> u32 {
+        if self.hashes.len() * 4 >= self.slots.len() * 3 {
             self.grow();
         }
-        self.put(Slot { tag: tag(hash), id });
+        let id = self.hashes.len() as u32;
+        self.hashes.push(shorten(hash));
+        put(&mut self.slots, shorten(hash), id);
+        id
     }
 
     #[inline]
     pub fn bytes(&self) -> usize {
-        size_of_val(self.slots.as_slice())
-    }
-
-    /// Where the search for a tag starts. Tags keep their order, so growing writes in order too.
-    #[inline(always)]
-    fn home(&self, tag: u32) -> usize {
-        ((tag as u64 * self.slots.len() as u64) >> 32) as usize
-    }
-
-    #[inline]
-    fn put(&mut self, slot: Slot) {
-        let mut place = self.home(slot.tag);
-        let slots = self.slots.as_mut_slice();
-        while slots[place].tag != EMPTY.tag {
-            place = (place + 1) & (slots.len() - 1);
-        }
-        slots[place] = slot;
+        (self.slots.len() + self.hashes.len()) * size_of::<u32>()
     }
 
     /// Growing fourfold moves each id fewer times than doubling would, and keeps searches short.
     #[cold]
     fn grow(&mut self) {
-        let larger = vec![EMPTY; FEWEST_SLOTS.max(4 * self.slots.len())];
-        for slot in std::mem::replace(&mut self.slots, larger) {
-            if slot.tag != EMPTY.tag {
-                self.put(slot);
-            }
+        let count = FEWEST_SLOTS.max(4 * self.slots.len());
+        self.slots.clear();
+        self.slots.resize(count, EMPTY);
+        for (id, &hash) in self.hashes.iter().enumerate() {
+            put(&mut self.slots, hash, id as u32);
         }
     }
 }
 
-/// The high half of a hash, which is the better one. It is never that of an empty slot.
+#[inline]
+fn put(slots: &mut [u32], hash: u32, id: u32) {
+    let low_bits = slots.len() - 1;
+    let mut place = hash as usize & low_bits;
+    while slots[place] != EMPTY {
+        place = (place + 1) & low_bits;
+    }
+    slots[place] = hash & !(low_bits as u32) | (id + 1);
+}
+
+/// The best bits of a hash are its highest. This makes them the lowest.
 #[inline(always)]
-fn tag(hash: u64) -> u32 {
-    (hash >> 32) as u32 | 1
+fn shorten(hash: u64) -> u32 {
+    hash.swap_bytes() as u32
 }

@@ -144,10 +144,8 @@ impl Symbols {
     }
 
     fn add_tail(&mut self, hash: u64) -> Symbol {
-        let id = self.bounds.len() as u32 - 1;
         self.bounds.push(self.text.len() as u32);
-        self.table.insert(hash, id);
-        Symbol(id)
+        Symbol(self.table.push(hash))
     }
 }
 

@@ -39,8 +39,8 @@ impl Draft {
         // A class passes on its own `NAME`, which a def will give a value.
         let name = record.signature.as_ref().map_or(record.name, |own| own.name);
         let signature = store.records.signature(class);
-        let values = signature.with_defaults(&parent.arguments);
-        let bindings = Bindings::of_arguments(&store.nodes, &signature, Some(name), &values);
+        let bindings =
+            Bindings::of_arguments(&store.nodes, signature, Some(name), &parent.arguments);
         let mut pass = Pass::new(bindings, Context::IN_RECORD, evaluator);
         evaluator.substitute(record, &mut pass).map_err(|stop| {
             evaluator.report.annotate(stop, |error| error.also(span, "with these arguments"))

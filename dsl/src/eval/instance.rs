@@ -196,8 +196,8 @@ impl Evaluator {
         let mut record = RecordData { is_anonymous: true, body, ..RecordData::new(name, span) };
 
         let signature = store.records.signature(class);
-        let values = signature.with_defaults(store.nodes.operands(instance));
-        let bindings = Bindings::of_arguments(&store.nodes, &signature, None, &values);
+        let given = store.nodes.operands(instance);
+        let bindings = Bindings::of_arguments(&store.nodes, signature, None, given);
         let mut pass = Pass::new(bindings, Context::IN_RECORD, self);
         self.instances.recursion += 1;
         let outcome =

@@ -16,7 +16,7 @@ pub(super) fn parent(
     values: &mut ValueReader<'_>,
 ) -> Outcome<Parent> {
     let class = values.names.class(name, values.evaluator)?;
-    let signature = values.evaluator.store.records.signature(class);
+    let signature = values.evaluator.store.records.signature(class).clone();
     let arguments = arguments::read(&signature, name, parts, Passing::Cast, values)?;
     Ok(Parent { class, arguments, span: parts.since(name.span()) })
 }

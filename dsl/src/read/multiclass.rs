@@ -136,9 +136,9 @@ impl Reader<'_> {
         let arguments = arguments::read(&signature, syntax, parts, passing, &mut self.values())?;
 
         let store = &mut self.evaluator.store;
-        let values = signature.with_defaults(&arguments);
-        let bindings = Bindings::of_arguments(&store.nodes, &signature, Some(name), &values);
-        let values = std::iter::once(name).chain(values).collect();
+
+        let bindings = Bindings::of_arguments(&store.nodes, &signature, Some(name), &arguments);
+        let values = bindings.values().collect();
         let span = parts.since(syntax.span());
         let step = store.provenance.add_step(Step::Defm { span, signature, values });
         let passage = Passage { step, is_location: user == User::Defm };

@@ -137,7 +137,7 @@ impl Reader<'_> {
         if declared.is_some() {
             store.lineages.complete_declared_class(id, &store.records[id].body, &mut store.budget);
         }
-        self.names.argument_uses.check(&store.records.signature(id), self.evaluator)
+        self.names.argument_uses.check(&store.records.signature(id).clone(), self.evaluator)
     }
 
     /// The class of this name, if it has been declared with nothing in it.

@@ -28,7 +28,7 @@ struct Layout {
 
 impl Layout {
     fn push(&mut self, field: FieldInfo) {
-        self.slots.insert(mix(0, field.name.0.into()), self.fields.len() as u32);
+        self.slots.push(mix(0, field.name.0.into()));
         self.fields.push(field);
     }
 }

@@ -15,8 +15,8 @@ use super::{Body, FieldInfo, Printer, RecordId, Term};
 pub struct Listing<'p, 'a> {
     printer: &'p mut Printer<'a>,
     superclasses: FxHashMap<LineageId, Range<usize>>,
-    /// The last line for each slot of a layout.
-    lines: FxHashMap<LayoutId, Vec<Option<Line>>>,
+    /// The last line that was worked out for each slot of a layout.
+    lines: FxHashMap<LayoutId, Vec<Line>>,
 }
 
 /// A field as it was printed.
@@ -66,14 +66,14 @@ impl<'p, 'a> Listing<'p, 'a> {
     fn superclasses(&mut self, body: &Body) {
         let printer = &mut *self.printer;
         let store = printer.store;
+        if let Some(last) = self.superclasses.get(&body.lineage)
+            && printer.holds(last.start)
+        {
+            return printer.repeat(last.clone());
+        }
         let start = printer.position();
-        match self.superclasses.get(&body.lineage) {
-            Some(last) if printer.holds(last.start) => printer.repeat(last.clone()),
-            _ => {
-                for (index, &class) in store.lineages.superclasses(body).iter().enumerate() {
-                    printer.text(if index == 0 { "\t// " } else { " " }).text(store.name_of(class));
-                }
-            }
+        for (index, &class) in store.lineages.superclasses(body).iter().enumerate() {
+            printer.text(if index == 0 { "\t// " } else { " " }).text(store.name_of(class));
         }
         self.superclasses.insert(body.lineage, start..printer.position());
     }
@@ -82,11 +82,12 @@ impl<'p, 'a> Listing<'p, 'a> {
     fn fields(&mut self, body: &Body) {
         let fields = self.printer.store.layouts.fields(body);
         let lines = self.lines.entry(body.layout).or_default();
-        lines.resize(lines.len().max(fields.len()), None);
-        for has_keyword in [true, false] {
-            for ((&field, &value), line) in fields.iter().zip(&body.values).zip(&mut *lines) {
+        lines.resize(lines.len().max(fields.len()), Line::NONE);
+        let has_keywords = fields.iter().any(|field| field.has_keyword);
+        for &has_keyword in if has_keywords { &[true, false][..] } else { &[false] } {
+            for ((field, &value), line) in fields.iter().zip(&body.values).zip(&mut *lines) {
                 if field.has_keyword == has_keyword && !self.printer.is_full() {
-                    *line = Some(Line::print(field, value, *line, self.printer));
+                    line.print(field, value, self.printer);
                 }
             }
         }
@@ -94,26 +95,24 @@ impl<'p, 'a> Listing<'p, 'a> {
 }
 
 impl Line {
-    /// Prints a field, whose `last` line may have had another value.
+    const NONE: Self = Self { value: Term::ABSENT, start: 0, value_start: 0, end: 0 };
+
+    /// Prints the field again, perhaps with another value.
     #[inline]
-    fn print(field: FieldInfo, value: Term, last: Option<Self>, printer: &mut Printer<'_>) -> Self {
+    fn print(&mut self, field: &FieldInfo, value: Term, printer: &mut Printer<'_>) {
+        let is_held = self.value != Term::ABSENT && printer.holds(self.start);
+        if is_held && self.value == value {
+            return printer.repeat(self.start..self.end);
+        }
         let start = printer.position();
-        match last.filter(|last| printer.holds(last.start)) {
-            Some(last) if last.value == value => {
-                printer.repeat(last.start..last.end);
-                let value_start = start + (last.value_start - last.start);
-                return Self { value, start, value_start, end: printer.position() };
-            }
-            Some(last) if last.value.is_code() == value.is_code() => {
-                printer.repeat(last.start..last.value_start);
-            }
-            _ => {
-                printer.text(if field.has_keyword { "  field " } else { "  " });
-                printer.declaration(field.ty, field.name, value);
-            }
+        if is_held && self.value.is_code() == value.is_code() {
+            printer.repeat(self.start..self.value_start);
+        } else {
+            printer.text(if field.has_keyword { "  field " } else { "  " });
+            printer.declaration(field.ty, field.name, value);
         }
         let value_start = printer.position();
         printer.term(value).text(";\n");
-        Self { value, start, value_start, end: printer.position() }
+        *self = Self { value, start, value_start, end: printer.position() };
     }
 }

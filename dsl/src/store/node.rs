@@ -176,10 +176,8 @@ impl Nodes {
             node.inline = [Term(self.pool.len() as u32), Term(operands.len() as u32), Term::UNSET];
             self.pool.extend_from_slice(operands);
         }
-        let index = self.nodes.len() as u32;
         self.nodes.push(node);
-        self.table.insert(hash, index);
-        Term::node(index, is_open)
+        Term::node(self.table.push(hash), is_open)
     }
 
     pub(super) fn bytes(&self) -> usize {

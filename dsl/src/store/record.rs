@@ -94,18 +94,13 @@ pub struct Signature {
 pub type Arguments = SmallVec<[Term; 16]>;
 
 impl Signature {
-    /// One value for each parameter, from what is laid out as [`Arguments`] are.
-    pub fn with_defaults(&self, arguments: &[Term]) -> SmallVec<[Term; 16]> {
-        let parameters = &self.parameters;
-        let mut values: SmallVec<_> =
-            parameters.iter().map(|parameter| parameter.default).collect();
-        for &[key, value] in arguments.as_chunks().0 {
-            let named = |name| parameters.iter().position(|parameter| parameter.qualified == name);
-            let index = key.as_text().map_or(Some(key.as_index()), named);
-            // A class that was only declared has since gained parameters, but none is ever lost.
-            values[index.expect("arguments were checked against the parameters")] = value;
-        }
-        values
+    /// Which parameter an argument is for, given the key before it in [`Arguments`].
+    #[inline]
+    pub fn position(&self, key: Term) -> usize {
+        let Some(name) = key.as_text() else { return key.as_index() };
+        let position = self.parameters.iter().position(|parameter| parameter.qualified == name);
+        // A class that was only declared has since gained parameters, but none is ever lost.
+        position.expect("arguments were checked against the parameters")
     }
 }
 
@@ -152,8 +147,8 @@ impl RecordTable {
         (0..self.records.len() as u32).map(RecordId)
     }
 
-    pub fn signature(&self, class: RecordId) -> Arc<Signature> {
-        self[class].signature.clone().expect("a class has a signature")
+    pub fn signature(&self, class: RecordId) -> &Arc<Signature> {
+        self[class].signature.as_ref().expect("a class has a signature")
     }
 }
 

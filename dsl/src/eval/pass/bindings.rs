@@ -1,6 +1,6 @@
 //! The values that a pass gives to variables.
 
-use smallvec::SmallVec;
+use smallvec::{SmallVec, smallvec};
 
 use crate::store::{Mask, Nodes, Signature, Term};
 use crate::symbols::Symbol;
@@ -20,6 +20,15 @@ pub(super) struct Binding {
     pub(super) progress: Progress,
 }
 
+impl Binding {
+    #[inline]
+    fn new(name: Symbol, value: Term) -> Self {
+        // Values may refer to each other, so open ones are resolved in turn, when first used.
+        let progress = if value.is_open() { Progress::Waiting } else { Progress::Done };
+        Self { name, value, progress }
+    }
+}
+
 /// Values for variables: first `NAME` and the template arguments, if any, then loop variables.
 #[derive(Clone, Default)]
 pub struct Bindings {
@@ -29,28 +38,34 @@ pub struct Bindings {
 }
 
 impl Bindings {
-    /// `values` has one for each parameter. A class instantiated within a value has no name.
+    /// `given` is laid out as [`Arguments`](crate::store::Arguments) are. A class instantiated within a
+    /// value has no name.
     pub fn of_arguments(
         nodes: &Nodes,
         signature: &Signature,
         name: Option<Term>,
-        values: &[Term],
+        given: &[Term],
     ) -> Self {
         let name_variable = &nodes[signature.name];
-        let arguments = values.len() + 1;
-        let mut bindings = Self {
-            entries: SmallVec::with_capacity(arguments),
-            arguments,
-            mask: name_variable.mask,
+        let arguments = signature.parameters.len() + 1;
+        let first = match name {
+            Some(name) => Binding::new(name_variable.inline[0].symbol(), name),
+            None => Binding::new(Symbol::EMPTY, Term::UNSET),
         };
-        match name {
-            Some(name) => bindings.push(name_variable.inline[0].symbol(), name),
-            None => bindings.push(Symbol::EMPTY, Term::UNSET),
+        let mut entries: SmallVec<_> = smallvec![first; arguments];
+        let rest: &mut [Binding] = &mut entries[1..];
+        for (binding, parameter) in rest.iter_mut().zip(&signature.parameters) {
+            *binding = Binding::new(parameter.qualified, parameter.default);
         }
-        for (parameter, &value) in signature.parameters.iter().zip(values) {
-            bindings.push(parameter.qualified, value);
+        for &[key, value] in given.as_chunks().0 {
+            let binding = &mut rest[signature.position(key)];
+            *binding = Binding::new(binding.name, value);
         }
-        bindings
+        Self { entries, arguments, mask: name_variable.mask }
+    }
+
+    pub fn values(&self) -> impl Iterator<Item = Term> {
+        self.entries.iter().map(|binding| binding.value)
     }
 
     /// The variables of an operator, to be given values by `Pass::rebind`. As in LLVM, they also
@@ -64,14 +79,7 @@ impl Bindings {
 
     pub fn with_local(mut self, name: Symbol, value: Term) -> Self {
         self.mask |= Mask::local(name);
-        self.push(name, value);
+        self.entries.push(Binding::new(name, value));
         self
-    }
-
-    #[inline]
-    fn push(&mut self, name: Symbol, value: Term) {
-        // Values may refer to each other, so open ones are resolved in turn, when first used.
-        let progress = if value.is_open() { Progress::Waiting } else { Progress::Done };
-        self.entries.push(Binding { name, value, progress });
     }
 }

@@ -42,6 +42,9 @@ pub(super) struct Renaming {
     pub new: Term,
 }
 
+/// A field that the last pass over a def has not needed yet.
+const UNRESOLVED: (Progress, Term) = (Progress::Waiting, Term::UNSET);
+
 /// Where a pass finds the values of variables.
 enum Variables {
     Bindings(Bindings),
@@ -137,7 +140,7 @@ impl Pass {
     }
 
     /// Most calls end here, so this is kept apart from the larger work, whose set-up costs more.
-    #[inline]
+    #[inline(always)]
     fn resolve_open(&mut self, term: Term, evaluator: &mut Evaluator) -> Outcome<Term> {
         let node = &evaluator.store.nodes[term];
         if !node.mask.meets(self.mode.visits) {
@@ -214,8 +217,7 @@ impl Pass {
                 let Some(slot) = evaluator.store.layouts.slot(body, name) else {
                     return Ok(variable);
                 };
-                let waiting = (Progress::Waiting, Term::UNSET);
-                match (resolved.get(slot).copied().unwrap_or(waiting), body.values[slot]) {
+                match (resolved.get(slot).copied().unwrap_or(UNRESOLVED), body.values[slot]) {
                     ((Progress::Done, value), _) => Ok(value),
                     (_, Term::UNSET) => Ok(variable),
                     (_, value) if !value.is_open() => Ok(value),
@@ -279,7 +281,7 @@ impl Variables {
             }
             Self::Fields { resolved, .. } => {
                 if resolved.len() <= index {
-                    resolved.resize(index + 1, (Progress::Waiting, Term::UNSET));
+                    resolved.resize(index + 1, UNRESOLVED);
                 }
                 resolved[index] = (progress, value);
             }

@@ -326,15 +326,15 @@ impl Pass {
             self.mode.keeps_references = false;
         }
         let mut is_ready = true;
-        let mut are_all_variables = true;
+        let mut has_operators = false;
         for [_, value] in arguments.as_chunks_mut().0.iter_mut().filter(|[_, it]| it.is_open()) {
-            are_all_variables &= evaluator.store.nodes[*value].op.is_variable();
+            has_operators |= !evaluator.store.nodes[*value].op.is_variable();
             *value = self.resolve(*value, evaluator)?;
             is_ready &=
                 !(value.is_open() && is_waiting(&evaluator.store.nodes, *value, &mut Vec::new()));
         }
         // Only an operator can have folded away a variable that waits.
-        if is_ready && !are_all_variables {
+        if is_ready && has_operators {
             is_ready = !self.met_waiting_variable(instance, &mut Vec::new(), evaluator)?;
         }
         self.mode = outer;
