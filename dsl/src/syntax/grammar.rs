@@ -161,97 +161,97 @@ pub fn fault<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
     never::<TRY_ALL>(state)
 }
 pub fn statement<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
-    if TRY_ALL || matches!(peek(& state), b'd') {
+    if TRY_ALL || matches!(peek(&state), b'd') {
         def::<TRY_ALL>(state)
     } else {
         Err(state)
     }
         .or_else(|state| {
-            if TRY_ALL || matches!(peek(& state), b'd') {
+            if TRY_ALL || matches!(peek(&state), b'd') {
                 defm::<TRY_ALL>(state)
             } else {
                 Err(state)
             }
         })
         .or_else(|state| {
-            if TRY_ALL || matches!(peek(& state), b'l') {
+            if TRY_ALL || matches!(peek(&state), b'l') {
                 let_in::<TRY_ALL>(state)
             } else {
                 Err(state)
             }
         })
         .or_else(|state| {
-            if TRY_ALL || matches!(peek(& state), b'c') {
+            if TRY_ALL || matches!(peek(&state), b'c') {
                 class::<TRY_ALL>(state)
             } else {
                 Err(state)
             }
         })
         .or_else(|state| {
-            if TRY_ALL || matches!(peek(& state), b'f') {
+            if TRY_ALL || matches!(peek(&state), b'f') {
                 foreach::<TRY_ALL>(state)
             } else {
                 Err(state)
             }
         })
         .or_else(|state| {
-            if TRY_ALL || matches!(peek(& state), b'i') {
+            if TRY_ALL || matches!(peek(&state), b'i') {
                 if_then::<TRY_ALL>(state)
             } else {
                 Err(state)
             }
         })
         .or_else(|state| {
-            if TRY_ALL || matches!(peek(& state), b'd') {
+            if TRY_ALL || matches!(peek(&state), b'd') {
                 defvar::<TRY_ALL>(state)
             } else {
                 Err(state)
             }
         })
         .or_else(|state| {
-            if TRY_ALL || matches!(peek(& state), b'm') {
+            if TRY_ALL || matches!(peek(&state), b'm') {
                 multiclass::<TRY_ALL>(state)
             } else {
                 Err(state)
             }
         })
         .or_else(|state| {
-            if TRY_ALL || matches!(peek(& state), b'd') {
+            if TRY_ALL || matches!(peek(&state), b'd') {
                 defset::<TRY_ALL>(state)
             } else {
                 Err(state)
             }
         })
         .or_else(|state| {
-            if TRY_ALL || matches!(peek(& state), b'd') {
+            if TRY_ALL || matches!(peek(&state), b'd') {
                 deftype::<TRY_ALL>(state)
             } else {
                 Err(state)
             }
         })
         .or_else(|state| {
-            if TRY_ALL || matches!(peek(& state), b'a') {
+            if TRY_ALL || matches!(peek(&state), b'a') {
                 assert::<TRY_ALL>(state)
             } else {
                 Err(state)
             }
         })
         .or_else(|state| {
-            if TRY_ALL || matches!(peek(& state), b'd') {
+            if TRY_ALL || matches!(peek(&state), b'd') {
                 dump::<TRY_ALL>(state)
             } else {
                 Err(state)
             }
         })
         .or_else(|state| {
-            if TRY_ALL || matches!(peek(& state), b'D' | b'F' | b'P' | b'_') {
+            if TRY_ALL || matches!(peek(&state), b'D' | b'F' | b'P' | b'_') {
                 broken::<TRY_ALL>(state)
             } else {
                 Err(state)
             }
         })
         .or_else(|state| {
-            if TRY_ALL || matches!(peek(& state), b'\n') {
+            if TRY_ALL || matches!(peek(&state), b'\n') {
                 want_statement::<TRY_ALL>(state)
             } else {
                 Err(state)
@@ -270,8 +270,9 @@ pub fn def<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
                             .and_then(|state| {
                                 if TRY_ALL
                                     || matches!(
-                                        peek(& state), b'\n' | b'!' | b'(' | b'?' | b'B' | b'C' |
-                                        b'I' | b'N' | b'O' | b'S' | b'[' | b'{'
+                                        peek(&state),
+                                        b'\n' | b'!' | b'(' | b'?' | b'B' | b'C' | b'I' | b'N'
+                                        | b'O' | b'S' | b'[' | b'{'
                                     )
                                 {
                                     state.optional(record_name::<TRY_ALL>)
@@ -280,7 +281,7 @@ pub fn def<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
                                 }
                             })
                             .and_then(|state| {
-                                if TRY_ALL || matches!(peek(& state), b':') {
+                                if TRY_ALL || matches!(peek(&state), b':') {
                                     state.optional(parents::<TRY_ALL>)
                                 } else {
                                     Ok(state)
@@ -303,8 +304,9 @@ pub fn defm<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
                             .and_then(|state| {
                                 if TRY_ALL
                                     || matches!(
-                                        peek(& state), b'\n' | b'!' | b'(' | b'?' | b'B' | b'C' |
-                                        b'I' | b'N' | b'O' | b'S' | b'[' | b'{'
+                                        peek(&state),
+                                        b'\n' | b'!' | b'(' | b'?' | b'B' | b'C' | b'I' | b'N'
+                                        | b'O' | b'S' | b'[' | b'{'
                                     )
                                 {
                                     state.optional(record_name::<TRY_ALL>)
@@ -313,13 +315,13 @@ pub fn defm<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
                                 }
                             })
                             .and_then(|state| {
-                                if TRY_ALL || matches!(peek(& state), b':') {
+                                if TRY_ALL || matches!(peek(&state), b':') {
                                     parents::<TRY_ALL>(state)
                                 } else {
                                     Err(state)
                                 }
                                     .or_else(|state| {
-                                        if TRY_ALL || matches!(peek(& state), b'\n') {
+                                        if TRY_ALL || matches!(peek(&state), b'\n') {
                                             want_colon::<TRY_ALL>(state)
                                         } else {
                                             Err(state)
@@ -342,14 +344,14 @@ pub fn class<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
                             .match_string("class ")
                             .and_then(a_name::<TRY_ALL>)
                             .and_then(|state| {
-                                if TRY_ALL || matches!(peek(& state), b'<') {
+                                if TRY_ALL || matches!(peek(&state), b'<') {
                                     state.optional(parameters::<TRY_ALL>)
                                 } else {
                                     Ok(state)
                                 }
                             })
                             .and_then(|state| {
-                                if TRY_ALL || matches!(peek(& state), b':') {
+                                if TRY_ALL || matches!(peek(&state), b':') {
                                     state.optional(parents::<TRY_ALL>)
                                 } else {
                                     Ok(state)
@@ -371,28 +373,28 @@ pub fn multiclass<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
                             .match_string("multiclass ")
                             .and_then(a_name::<TRY_ALL>)
                             .and_then(|state| {
-                                if TRY_ALL || matches!(peek(& state), b'<') {
+                                if TRY_ALL || matches!(peek(&state), b'<') {
                                     state.optional(parameters::<TRY_ALL>)
                                 } else {
                                     Ok(state)
                                 }
                             })
                             .and_then(|state| {
-                                if TRY_ALL || matches!(peek(& state), b':') {
+                                if TRY_ALL || matches!(peek(&state), b':') {
                                     state.optional(parents::<TRY_ALL>)
                                 } else {
                                     Ok(state)
                                 }
                             })
                             .and_then(|state| {
-                                if TRY_ALL || matches!(peek(& state), b'{') {
+                                if TRY_ALL || matches!(peek(&state), b'{') {
                                     braced_block::<TRY_ALL>(state)
                                 } else {
                                     Err(state)
                                 }
                                     .or_else(|state| byte(state, b';'))
                                     .or_else(|state| {
-                                        if TRY_ALL || matches!(peek(& state), b'\n') {
+                                        if TRY_ALL || matches!(peek(&state), b'\n') {
                                             want_body::<TRY_ALL>(state)
                                         } else {
                                             Err(state)
@@ -467,7 +469,7 @@ pub fn let_in<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
                             .and_then(|state| {
                                 state
                                     .repeat(|state| {
-                                        if TRY_ALL || matches!(peek(& state), b',') {
+                                        if TRY_ALL || matches!(peek(&state), b',') {
                                             state
                                                 .sequence(|state| {
                                                     byte(state, b',').and_then(let_item::<TRY_ALL>)
@@ -492,10 +494,10 @@ pub fn let_item<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
                     .sequence(|state| {
                         let_name::<TRY_ALL>(state)
                             .and_then(|state| {
-                                if TRY_ALL || matches!(peek(& state), b'<' | b'{') {
+                                if TRY_ALL || matches!(peek(&state), b'<' | b'{') {
                                     state
                                         .optional(|state| {
-                                            if TRY_ALL || matches!(peek(& state), b'<') {
+                                            if TRY_ALL || matches!(peek(&state), b'<') {
                                                 state
                                                     .sequence(|state| {
                                                         byte(state, b'<')
@@ -506,7 +508,7 @@ pub fn let_item<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
                                                 Err(state)
                                             }
                                                 .or_else(|state| {
-                                                    if TRY_ALL || matches!(peek(& state), b'{') {
+                                                    if TRY_ALL || matches!(peek(&state), b'{') {
                                                         let_bits::<TRY_ALL>(state)
                                                     } else {
                                                         Err(state)
@@ -535,7 +537,7 @@ pub fn foreach<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
                             .and_then(a_name::<TRY_ALL>)
                             .and_then(equals::<TRY_ALL>)
                             .and_then(|state| {
-                                if TRY_ALL || matches!(peek(& state), b'{') {
+                                if TRY_ALL || matches!(peek(&state), b'{') {
                                     state
                                         .sequence(|state| {
                                             byte(state, b'{')
@@ -548,8 +550,9 @@ pub fn foreach<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
                                     .or_else(|state| {
                                         if TRY_ALL
                                             || matches!(
-                                                peek(& state), b'\n' | b'!' | b'(' | b'?' | b'B' | b'C' |
-                                                b'I' | b'N' | b'O' | b'S' | b'[' | b'{'
+                                                peek(&state),
+                                                b'\n' | b'!' | b'(' | b'?' | b'B' | b'C' | b'I' | b'N'
+                                                | b'O' | b'S' | b'[' | b'{'
                                             )
                                         {
                                             range::<TRY_ALL>(state)
@@ -577,7 +580,7 @@ pub fn if_then<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
                             .and_then(keyword_then::<TRY_ALL>)
                             .and_then(block::<TRY_ALL>)
                             .and_then(|state| {
-                                if TRY_ALL || matches!(peek(& state), b'e') {
+                                if TRY_ALL || matches!(peek(&state), b'e') {
                                     state
                                         .sequence(|state| {
                                             state.match_string("else ").and_then(block::<TRY_ALL>)
@@ -586,7 +589,7 @@ pub fn if_then<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
                                     Err(state)
                                 }
                                     .or_else(|state| {
-                                        if TRY_ALL || matches!(peek(& state), b'e') {
+                                        if TRY_ALL || matches!(peek(&state), b'e') {
                                             state.lookahead(false, |state| state.match_string("else "))
                                         } else {
                                             Ok(state)
@@ -630,7 +633,7 @@ pub fn dump<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
         )
 }
 pub fn let_name<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
-    if TRY_ALL || matches!(peek(& state), b'N') {
+    if TRY_ALL || matches!(peek(&state), b'N') {
         state
             .sequence(|state| {
                 state
@@ -642,7 +645,7 @@ pub fn let_name<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
         Err(state)
     }
         .or_else(|state| {
-            if TRY_ALL || matches!(peek(& state), b'\n' | b'N') {
+            if TRY_ALL || matches!(peek(&state), b'\n' | b'N') {
                 a_name::<TRY_ALL>(state)
             } else {
                 Err(state)
@@ -661,7 +664,7 @@ pub fn let_bits<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
         })
 }
 pub fn block<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
-    if TRY_ALL || matches!(peek(& state), b'{') {
+    if TRY_ALL || matches!(peek(&state), b'{') {
         braced_block::<TRY_ALL>(state)
     } else {
         Err(state)
@@ -669,8 +672,9 @@ pub fn block<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
         .or_else(|state| {
             if TRY_ALL
                 || matches!(
-                    peek(& state), b'\n' | b'D' | b'F' | b'P' | b'_' | b'a' | b'c' | b'd'
-                    | b'f' | b'i' | b'l' | b'm'
+                    peek(&state),
+                    b'\n' | b'D' | b'F' | b'P' | b'_' | b'a' | b'c' | b'd' | b'f' | b'i'
+                    | b'l' | b'm'
                 )
             {
                 bare_block::<TRY_ALL>(state)
@@ -692,13 +696,14 @@ pub fn braced_block<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
                                     .repeat(|state| {
                                         if TRY_ALL
                                             || matches!(
-                                                peek(& state), b'\n' | b'D' | b'F' | b'P' | b'_' | b'a' |
-                                                b'c' | b'd' | b'f' | b'i' | b'l' | b'm'
+                                                peek(&state),
+                                                b'\n' | b'D' | b'F' | b'P' | b'_' | b'a' | b'c' | b'd'
+                                                | b'f' | b'i' | b'l' | b'm'
                                             )
                                         {
                                             state
                                                 .sequence(|state| {
-                                                    if TRY_ALL || matches!(peek(& state), b'}') {
+                                                    if TRY_ALL || matches!(peek(&state), b'}') {
                                                         state.lookahead(false, |state| byte(state, b'}'))
                                                     } else {
                                                         Ok(state)
@@ -725,7 +730,7 @@ pub fn record_name<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
             |state| {
                 state
                     .sequence(|state| {
-                        if TRY_ALL || matches!(peek(& state), b':' | b';' | b'{') {
+                        if TRY_ALL || matches!(peek(&state), b':' | b';' | b'{') {
                             state
                                 .lookahead(
                                     false,
@@ -742,7 +747,7 @@ pub fn record_name<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
                             .and_then(|state| {
                                 state
                                     .repeat(|state| {
-                                        if TRY_ALL || matches!(peek(& state), b'#' | b'.' | b'[') {
+                                        if TRY_ALL || matches!(peek(&state), b'#' | b'.' | b'[') {
                                             state
                                                 .sequence(|state| {
                                                     state
@@ -777,7 +782,7 @@ pub fn parameters<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
                             .and_then(|state| {
                                 state
                                     .repeat(|state| {
-                                        if TRY_ALL || matches!(peek(& state), b',') {
+                                        if TRY_ALL || matches!(peek(&state), b',') {
                                             state
                                                 .sequence(|state| {
                                                     byte(state, b',').and_then(declaration::<TRY_ALL>)
@@ -790,14 +795,14 @@ pub fn parameters<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
                             .and_then(|state| {
                                 byte(state, b'>')
                                     .or_else(|state| {
-                                        if TRY_ALL || matches!(peek(& state), b'\n') {
+                                        if TRY_ALL || matches!(peek(&state), b'\n') {
                                             want_comma::<TRY_ALL>(state)
                                         } else {
                                             Err(state)
                                         }
                                     })
                                     .or_else(|state| {
-                                        if TRY_ALL || matches!(peek(& state), b'\n') {
+                                        if TRY_ALL || matches!(peek(&state), b'\n') {
                                             want_close_angle::<TRY_ALL>(state)
                                         } else {
                                             Err(state)
@@ -818,7 +823,7 @@ pub fn parents<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
                         byte(state, b':')
                             .and_then(a_name::<TRY_ALL>)
                             .and_then(|state| {
-                                if TRY_ALL || matches!(peek(& state), b'<') {
+                                if TRY_ALL || matches!(peek(&state), b'<') {
                                     state.optional(arguments::<TRY_ALL>)
                                 } else {
                                     Ok(state)
@@ -827,13 +832,13 @@ pub fn parents<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
                             .and_then(|state| {
                                 state
                                     .repeat(|state| {
-                                        if TRY_ALL || matches!(peek(& state), b',') {
+                                        if TRY_ALL || matches!(peek(&state), b',') {
                                             state
                                                 .sequence(|state| {
                                                     byte(state, b',')
                                                         .and_then(a_name::<TRY_ALL>)
                                                         .and_then(|state| {
-                                                            if TRY_ALL || matches!(peek(& state), b'<') {
+                                                            if TRY_ALL || matches!(peek(&state), b'<') {
                                                                 state.optional(arguments::<TRY_ALL>)
                                                             } else {
                                                                 Ok(state)
@@ -862,8 +867,9 @@ pub fn arguments<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
                                     .or_else(|state| {
                                         if TRY_ALL
                                             || matches!(
-                                                peek(& state), b'\n' | b'!' | b'(' | b'?' | b'B' | b'C' |
-                                                b'I' | b'N' | b'O' | b'S' | b'[' | b'{'
+                                                peek(&state),
+                                                b'\n' | b'!' | b'(' | b'?' | b'B' | b'C' | b'I' | b'N'
+                                                | b'O' | b'S' | b'[' | b'{'
                                             )
                                         {
                                             state
@@ -872,7 +878,7 @@ pub fn arguments<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
                                                         .and_then(|state| {
                                                             state
                                                                 .repeat(|state| {
-                                                                    if TRY_ALL || matches!(peek(& state), b',') {
+                                                                    if TRY_ALL || matches!(peek(&state), b',') {
                                                                         state
                                                                             .sequence(|state| {
                                                                                 byte(state, b',').and_then(argument::<TRY_ALL>)
@@ -885,14 +891,14 @@ pub fn arguments<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
                                                         .and_then(|state| {
                                                             byte(state, b'>')
                                                                 .or_else(|state| {
-                                                                    if TRY_ALL || matches!(peek(& state), b'\n') {
+                                                                    if TRY_ALL || matches!(peek(&state), b'\n') {
                                                                         want_comma::<TRY_ALL>(state)
                                                                     } else {
                                                                         Err(state)
                                                                     }
                                                                 })
                                                                 .or_else(|state| {
-                                                                    if TRY_ALL || matches!(peek(& state), b'\n') {
+                                                                    if TRY_ALL || matches!(peek(&state), b'\n') {
                                                                         want_close_angle::<TRY_ALL>(state)
                                                                     } else {
                                                                         Err(state)
@@ -912,7 +918,7 @@ pub fn arguments<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
 pub fn argument<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
     value::<TRY_ALL>(state)
         .and_then(|state| {
-            if TRY_ALL || matches!(peek(& state), b'=') {
+            if TRY_ALL || matches!(peek(&state), b'=') {
                 state.optional(named_value::<TRY_ALL>)
             } else {
                 Ok(state)
@@ -933,7 +939,7 @@ pub fn body<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
             |state| {
                 byte(state, b';')
                     .or_else(|state| {
-                        if TRY_ALL || matches!(peek(& state), b'{') {
+                        if TRY_ALL || matches!(peek(&state), b'{') {
                             state
                                 .sequence(|state| {
                                     byte(state, b'{')
@@ -942,13 +948,14 @@ pub fn body<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
                                                 .repeat(|state| {
                                                     if TRY_ALL
                                                         || matches!(
-                                                            peek(& state), b'\n' | b'D' | b'F' | b'N' | b'P' | b'T' |
-                                                            b'_' | b'a' | b'b' | b'd' | b'f' | b'l'
+                                                            peek(&state),
+                                                            b'\n' | b'D' | b'F' | b'N' | b'P' | b'T' | b'_' | b'a'
+                                                            | b'b' | b'd' | b'f' | b'l'
                                                         )
                                                     {
                                                         state
                                                             .sequence(|state| {
-                                                                if TRY_ALL || matches!(peek(& state), b'}') {
+                                                                if TRY_ALL || matches!(peek(&state), b'}') {
                                                                     state.lookahead(false, |state| byte(state, b'}'))
                                                                 } else {
                                                                     Ok(state)
@@ -967,7 +974,7 @@ pub fn body<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
                         }
                     })
                     .or_else(|state| {
-                        if TRY_ALL || matches!(peek(& state), b'\n') {
+                        if TRY_ALL || matches!(peek(&state), b'\n') {
                             want_body::<TRY_ALL>(state)
                         } else {
                             Err(state)
@@ -977,14 +984,14 @@ pub fn body<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
         )
 }
 pub fn body_item<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
-    if TRY_ALL || matches!(peek(& state), b'l') {
+    if TRY_ALL || matches!(peek(&state), b'l') {
         let_field::<TRY_ALL>(state)
     } else {
         Err(state)
     }
         .or_else(|state| {
             if TRY_ALL
-                || matches!(peek(& state), b'\n' | b'N' | b'T' | b'b' | b'f' | b'l')
+                || matches!(peek(&state), b'\n' | b'N' | b'T' | b'b' | b'f' | b'l')
             {
                 state
                     .sequence(|state| {
@@ -995,35 +1002,35 @@ pub fn body_item<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
             }
         })
         .or_else(|state| {
-            if TRY_ALL || matches!(peek(& state), b'd') {
+            if TRY_ALL || matches!(peek(&state), b'd') {
                 defvar::<TRY_ALL>(state)
             } else {
                 Err(state)
             }
         })
         .or_else(|state| {
-            if TRY_ALL || matches!(peek(& state), b'a') {
+            if TRY_ALL || matches!(peek(&state), b'a') {
                 assert::<TRY_ALL>(state)
             } else {
                 Err(state)
             }
         })
         .or_else(|state| {
-            if TRY_ALL || matches!(peek(& state), b'd') {
+            if TRY_ALL || matches!(peek(&state), b'd') {
                 dump::<TRY_ALL>(state)
             } else {
                 Err(state)
             }
         })
         .or_else(|state| {
-            if TRY_ALL || matches!(peek(& state), b'D' | b'F' | b'P' | b'_') {
+            if TRY_ALL || matches!(peek(&state), b'D' | b'F' | b'P' | b'_') {
                 broken::<TRY_ALL>(state)
             } else {
                 Err(state)
             }
         })
         .or_else(|state| {
-            if TRY_ALL || matches!(peek(& state), b'\n') {
+            if TRY_ALL || matches!(peek(&state), b'\n') {
                 want_body_item::<TRY_ALL>(state)
             } else {
                 Err(state)
@@ -1041,7 +1048,7 @@ pub fn let_field<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
                             .match_string("let ")
                             .and_then(let_name::<TRY_ALL>)
                             .and_then(|state| {
-                                if TRY_ALL || matches!(peek(& state), b'{') {
+                                if TRY_ALL || matches!(peek(&state), b'{') {
                                     state.optional(let_bits::<TRY_ALL>)
                                 } else {
                                     Ok(state)
@@ -1061,7 +1068,7 @@ pub fn declaration<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
             |state| {
                 state
                     .sequence(|state| {
-                        if TRY_ALL || matches!(peek(& state), b'f') {
+                        if TRY_ALL || matches!(peek(&state), b'f') {
                             state.optional(field_keyword::<TRY_ALL>)
                         } else {
                             Ok(state)
@@ -1069,7 +1076,7 @@ pub fn declaration<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
                             .and_then(data_type::<TRY_ALL>)
                             .and_then(a_name::<TRY_ALL>)
                             .and_then(|state| {
-                                if TRY_ALL || matches!(peek(& state), b'=') {
+                                if TRY_ALL || matches!(peek(&state), b'=') {
                                     state
                                         .optional(|state| {
                                             state
@@ -1086,34 +1093,34 @@ pub fn declaration<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
         )
 }
 pub fn data_type<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
-    if TRY_ALL || matches!(peek(& state), b'T') {
+    if TRY_ALL || matches!(peek(&state), b'T') {
         primitive_type::<TRY_ALL>(state)
     } else {
         Err(state)
     }
         .or_else(|state| {
-            if TRY_ALL || matches!(peek(& state), b'N') {
+            if TRY_ALL || matches!(peek(&state), b'N') {
                 name::<TRY_ALL>(state)
             } else {
                 Err(state)
             }
         })
         .or_else(|state| {
-            if TRY_ALL || matches!(peek(& state), b'l') {
+            if TRY_ALL || matches!(peek(&state), b'l') {
                 list_type::<TRY_ALL>(state)
             } else {
                 Err(state)
             }
         })
         .or_else(|state| {
-            if TRY_ALL || matches!(peek(& state), b'b') {
+            if TRY_ALL || matches!(peek(&state), b'b') {
                 bits_type::<TRY_ALL>(state)
             } else {
                 Err(state)
             }
         })
         .or_else(|state| {
-            if TRY_ALL || matches!(peek(& state), b'\n') {
+            if TRY_ALL || matches!(peek(&state), b'\n') {
                 want_type::<TRY_ALL>(state)
             } else {
                 Err(state)
@@ -1145,13 +1152,13 @@ pub fn bits_type<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
                         state
                             .match_string("bits <")
                             .and_then(|state| {
-                                if TRY_ALL || matches!(peek(& state), b'I') {
+                                if TRY_ALL || matches!(peek(&state), b'I') {
                                     integer::<TRY_ALL>(state)
                                 } else {
                                     Err(state)
                                 }
                                     .or_else(|state| {
-                                        if TRY_ALL || matches!(peek(& state), b'\n') {
+                                        if TRY_ALL || matches!(peek(&state), b'\n') {
                                             want_integer::<TRY_ALL>(state)
                                         } else {
                                             Err(state)
@@ -1166,7 +1173,7 @@ pub fn bits_type<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
 pub fn value<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
     atom::<TRY_ALL>(state)
         .and_then(|state| {
-            if TRY_ALL || matches!(peek(& state), b'#' | b'.' | b'[' | b'{') {
+            if TRY_ALL || matches!(peek(&state), b'#' | b'.' | b'[' | b'{') {
                 state.optional(suffixes::<TRY_ALL>)
             } else {
                 Ok(state)
@@ -1174,10 +1181,10 @@ pub fn value<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
         })
 }
 pub fn atom<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
-    if TRY_ALL || matches!(peek(& state), b'N') {
+    if TRY_ALL || matches!(peek(&state), b'N') {
         name::<TRY_ALL>(state)
             .and_then(|state| {
-                if TRY_ALL || matches!(peek(& state), b'<') {
+                if TRY_ALL || matches!(peek(&state), b'<') {
                     state.optional(arguments::<TRY_ALL>)
                 } else {
                     Ok(state)
@@ -1187,91 +1194,91 @@ pub fn atom<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
         Err(state)
     }
         .or_else(|state| {
-            if TRY_ALL || matches!(peek(& state), b'I') {
+            if TRY_ALL || matches!(peek(&state), b'I') {
                 integer::<TRY_ALL>(state)
             } else {
                 Err(state)
             }
         })
         .or_else(|state| {
-            if TRY_ALL || matches!(peek(& state), b'C') {
+            if TRY_ALL || matches!(peek(&state), b'C') {
                 code::<TRY_ALL>(state)
             } else {
                 Err(state)
             }
         })
         .or_else(|state| {
-            if TRY_ALL || matches!(peek(& state), b'B') {
+            if TRY_ALL || matches!(peek(&state), b'B') {
                 boolean::<TRY_ALL>(state)
             } else {
                 Err(state)
             }
         })
         .or_else(|state| {
-            if TRY_ALL || matches!(peek(& state), b'?') {
+            if TRY_ALL || matches!(peek(&state), b'?') {
                 unset::<TRY_ALL>(state)
             } else {
                 Err(state)
             }
         })
         .or_else(|state| {
-            if TRY_ALL || matches!(peek(& state), b'S') {
+            if TRY_ALL || matches!(peek(&state), b'S') {
                 strings::<TRY_ALL>(state)
             } else {
                 Err(state)
             }
         })
         .or_else(|state| {
-            if TRY_ALL || matches!(peek(& state), b'S') {
+            if TRY_ALL || matches!(peek(&state), b'S') {
                 string::<TRY_ALL>(state)
             } else {
                 Err(state)
             }
         })
         .or_else(|state| {
-            if TRY_ALL || matches!(peek(& state), b'(') {
+            if TRY_ALL || matches!(peek(&state), b'(') {
                 dag::<TRY_ALL>(state)
             } else {
                 Err(state)
             }
         })
         .or_else(|state| {
-            if TRY_ALL || matches!(peek(& state), b'[') {
+            if TRY_ALL || matches!(peek(&state), b'[') {
                 list::<TRY_ALL>(state)
             } else {
                 Err(state)
             }
         })
         .or_else(|state| {
-            if TRY_ALL || matches!(peek(& state), b'O') {
+            if TRY_ALL || matches!(peek(&state), b'O') {
                 bang::<TRY_ALL>(state)
             } else {
                 Err(state)
             }
         })
         .or_else(|state| {
-            if TRY_ALL || matches!(peek(& state), b'!') {
+            if TRY_ALL || matches!(peek(&state), b'!') {
                 cond::<TRY_ALL>(state)
             } else {
                 Err(state)
             }
         })
         .or_else(|state| {
-            if TRY_ALL || matches!(peek(& state), b'{') {
+            if TRY_ALL || matches!(peek(&state), b'{') {
                 bits::<TRY_ALL>(state)
             } else {
                 Err(state)
             }
         })
         .or_else(|state| {
-            if TRY_ALL || matches!(peek(& state), b'!') {
+            if TRY_ALL || matches!(peek(&state), b'!') {
                 switch::<TRY_ALL>(state)
             } else {
                 Err(state)
             }
         })
         .or_else(|state| {
-            if TRY_ALL || matches!(peek(& state), b'\n') {
+            if TRY_ALL || matches!(peek(&state), b'\n') {
                 want_value::<TRY_ALL>(state)
             } else {
                 Err(state)
@@ -1288,7 +1295,7 @@ pub fn strings<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
                     .and_then(|state| {
                         state
                             .repeat(|state| {
-                                if TRY_ALL || matches!(peek(& state), b'S') {
+                                if TRY_ALL || matches!(peek(&state), b'S') {
                                     string::<TRY_ALL>(state)
                                 } else {
                                     Err(state)
@@ -1316,7 +1323,7 @@ pub fn suffixes<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
                     state
                         .repeat(|state| {
                             if TRY_ALL
-                                || matches!(peek(& state), b'#' | b'.' | b'[' | b'{')
+                                || matches!(peek(&state), b'#' | b'.' | b'[' | b'{')
                             {
                                 suffix::<TRY_ALL>(state)
                             } else {
@@ -1327,34 +1334,34 @@ pub fn suffixes<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
         })
 }
 pub fn suffix<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
-    if TRY_ALL || matches!(peek(& state), b'.') {
+    if TRY_ALL || matches!(peek(&state), b'.') {
         member::<TRY_ALL>(state)
     } else {
         Err(state)
     }
         .or_else(|state| {
-            if TRY_ALL || matches!(peek(& state), b'#') {
+            if TRY_ALL || matches!(peek(&state), b'#') {
                 trailing_paste::<TRY_ALL>(state)
             } else {
                 Err(state)
             }
         })
         .or_else(|state| {
-            if TRY_ALL || matches!(peek(& state), b'#') {
+            if TRY_ALL || matches!(peek(&state), b'#') {
                 state.sequence(|state| paste::<TRY_ALL>(state).and_then(atom::<TRY_ALL>))
             } else {
                 Err(state)
             }
         })
         .or_else(|state| {
-            if TRY_ALL || matches!(peek(& state), b'{') {
+            if TRY_ALL || matches!(peek(&state), b'{') {
                 bit_slice::<TRY_ALL>(state)
             } else {
                 Err(state)
             }
         })
         .or_else(|state| {
-            if TRY_ALL || matches!(peek(& state), b'[') {
+            if TRY_ALL || matches!(peek(&state), b'[') {
                 list_slice::<TRY_ALL>(state)
             } else {
                 Err(state)
@@ -1370,7 +1377,7 @@ pub fn member<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
                     .sequence(|state| {
                         byte(state, b'.')
                             .and_then(|state| {
-                                if TRY_ALL || matches!(peek(& state), b'.') {
+                                if TRY_ALL || matches!(peek(&state), b'.') {
                                     state.lookahead(false, |state| byte(state, b'.'))
                                 } else {
                                     Ok(state)
@@ -1430,12 +1437,12 @@ pub fn list_slice<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
                             .and_then(|state| {
                                 state
                                     .repeat(|state| {
-                                        if TRY_ALL || matches!(peek(& state), b',') {
+                                        if TRY_ALL || matches!(peek(&state), b',') {
                                             state
                                                 .sequence(|state| {
                                                     byte(state, b',')
                                                         .and_then(|state| {
-                                                            if TRY_ALL || matches!(peek(& state), b']') {
+                                                            if TRY_ALL || matches!(peek(&state), b']') {
                                                                 state.lookahead(false, |state| byte(state, b']'))
                                                             } else {
                                                                 Ok(state)
@@ -1449,7 +1456,7 @@ pub fn list_slice<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
                                     })
                             })
                             .and_then(|state| {
-                                if TRY_ALL || matches!(peek(& state), b',') {
+                                if TRY_ALL || matches!(peek(&state), b',') {
                                     state.optional(trailing_comma::<TRY_ALL>)
                                 } else {
                                     Ok(state)
@@ -1472,7 +1479,7 @@ pub fn ranges<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
                     .and_then(|state| {
                         state
                             .repeat(|state| {
-                                if TRY_ALL || matches!(peek(& state), b',') {
+                                if TRY_ALL || matches!(peek(&state), b',') {
                                     state
                                         .sequence(|state| {
                                             byte(state, b',').and_then(range::<TRY_ALL>)
@@ -1492,16 +1499,16 @@ pub fn range<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
             |state| {
                 value::<TRY_ALL>(state)
                     .and_then(|state| {
-                        if TRY_ALL || matches!(peek(& state), b'-' | b'.' | b'I') {
+                        if TRY_ALL || matches!(peek(&state), b'-' | b'.' | b'I') {
                             state
                                 .optional(|state| {
-                                    if TRY_ALL || matches!(peek(& state), b'I') {
+                                    if TRY_ALL || matches!(peek(&state), b'I') {
                                         negated_end::<TRY_ALL>(state)
                                     } else {
                                         Err(state)
                                     }
                                         .or_else(|state| {
-                                            if TRY_ALL || matches!(peek(& state), b'-' | b'.') {
+                                            if TRY_ALL || matches!(peek(&state), b'-' | b'.') {
                                                 state
                                                     .sequence(|state| {
                                                         state
@@ -1537,8 +1544,9 @@ pub fn bits<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
                                     .or_else(|state| {
                                         if TRY_ALL
                                             || matches!(
-                                                peek(& state), b'\n' | b'!' | b'(' | b'?' | b'B' | b'C' |
-                                                b'I' | b'N' | b'O' | b'S' | b'[' | b'{'
+                                                peek(&state),
+                                                b'\n' | b'!' | b'(' | b'?' | b'B' | b'C' | b'I' | b'N'
+                                                | b'O' | b'S' | b'[' | b'{'
                                             )
                                         {
                                             state
@@ -1547,7 +1555,7 @@ pub fn bits<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
                                                         .and_then(|state| {
                                                             state
                                                                 .repeat(|state| {
-                                                                    if TRY_ALL || matches!(peek(& state), b',') {
+                                                                    if TRY_ALL || matches!(peek(&state), b',') {
                                                                         state
                                                                             .sequence(|state| {
                                                                                 byte(state, b',').and_then(value::<TRY_ALL>)
@@ -1560,14 +1568,14 @@ pub fn bits<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
                                                         .and_then(|state| {
                                                             byte(state, b'}')
                                                                 .or_else(|state| {
-                                                                    if TRY_ALL || matches!(peek(& state), b'\n') {
+                                                                    if TRY_ALL || matches!(peek(&state), b'\n') {
                                                                         want_comma::<TRY_ALL>(state)
                                                                     } else {
                                                                         Err(state)
                                                                     }
                                                                 })
                                                                 .or_else(|state| {
-                                                                    if TRY_ALL || matches!(peek(& state), b'\n') {
+                                                                    if TRY_ALL || matches!(peek(&state), b'\n') {
                                                                         want_close_brace::<TRY_ALL>(state)
                                                                     } else {
                                                                         Err(state)
@@ -1597,8 +1605,9 @@ pub fn list<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
                                     .or_else(|state| {
                                         if TRY_ALL
                                             || matches!(
-                                                peek(& state), b'\n' | b'!' | b'(' | b'?' | b'B' | b'C' |
-                                                b'I' | b'N' | b'O' | b'S' | b'[' | b'{'
+                                                peek(&state),
+                                                b'\n' | b'!' | b'(' | b'?' | b'B' | b'C' | b'I' | b'N'
+                                                | b'O' | b'S' | b'[' | b'{'
                                             )
                                         {
                                             state
@@ -1607,12 +1616,12 @@ pub fn list<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
                                                         .and_then(|state| {
                                                             state
                                                                 .repeat(|state| {
-                                                                    if TRY_ALL || matches!(peek(& state), b',') {
+                                                                    if TRY_ALL || matches!(peek(&state), b',') {
                                                                         state
                                                                             .sequence(|state| {
                                                                                 byte(state, b',')
                                                                                     .and_then(|state| {
-                                                                                        if TRY_ALL || matches!(peek(& state), b']') {
+                                                                                        if TRY_ALL || matches!(peek(&state), b']') {
                                                                                             state.lookahead(false, |state| byte(state, b']'))
                                                                                         } else {
                                                                                             Ok(state)
@@ -1626,7 +1635,7 @@ pub fn list<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
                                                                 })
                                                         })
                                                         .and_then(|state| {
-                                                            if TRY_ALL || matches!(peek(& state), b',') {
+                                                            if TRY_ALL || matches!(peek(&state), b',') {
                                                                 state.optional(|state| byte(state, b','))
                                                             } else {
                                                                 Ok(state)
@@ -1640,7 +1649,7 @@ pub fn list<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
                                     })
                             })
                             .and_then(|state| {
-                                if TRY_ALL || matches!(peek(& state), b'<') {
+                                if TRY_ALL || matches!(peek(&state), b'<') {
                                     state.optional(type_argument::<TRY_ALL>)
                                 } else {
                                     Ok(state)
@@ -1678,8 +1687,9 @@ pub fn dag<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
                                     .or_else(|state| {
                                         if TRY_ALL
                                             || matches!(
-                                                peek(& state), b'\n' | b'!' | b'(' | b'?' | b'B' | b'C' |
-                                                b'I' | b'L' | b'N' | b'O' | b'S' | b'[' | b'{'
+                                                peek(&state),
+                                                b'\n' | b'!' | b'(' | b'?' | b'B' | b'C' | b'I' | b'L'
+                                                | b'N' | b'O' | b'S' | b'[' | b'{'
                                             )
                                         {
                                             state
@@ -1688,7 +1698,7 @@ pub fn dag<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
                                                         .and_then(|state| {
                                                             state
                                                                 .repeat(|state| {
-                                                                    if TRY_ALL || matches!(peek(& state), b',') {
+                                                                    if TRY_ALL || matches!(peek(&state), b',') {
                                                                         state
                                                                             .sequence(|state| {
                                                                                 byte(state, b',').and_then(dag_arg::<TRY_ALL>)
@@ -1712,8 +1722,9 @@ pub fn dag<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
 pub fn dag_arg<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
     if TRY_ALL
         || matches!(
-            peek(& state), b'\n' | b'!' | b'(' | b'?' | b'B' | b'C' | b'I' | b'N' | b'O'
-            | b'S' | b'[' | b'{'
+            peek(&state),
+            b'\n' | b'!' | b'(' | b'?' | b'B' | b'C' | b'I' | b'N' | b'O' | b'S' | b'['
+            | b'{'
         )
     {
         labelled::<TRY_ALL>(state)
@@ -1721,7 +1732,7 @@ pub fn dag_arg<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
         Err(state)
     }
         .or_else(|state| {
-            if TRY_ALL || matches!(peek(& state), b'L') {
+            if TRY_ALL || matches!(peek(&state), b'L') {
                 bare_label::<TRY_ALL>(state)
             } else {
                 Err(state)
@@ -1731,20 +1742,20 @@ pub fn dag_arg<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
 pub fn labelled<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
     value::<TRY_ALL>(state)
         .and_then(|state| {
-            if TRY_ALL || matches!(peek(& state), b':') {
+            if TRY_ALL || matches!(peek(&state), b':') {
                 state
                     .optional(|state| {
                         state
                             .sequence(|state| {
                                 byte(state, b':')
                                     .and_then(|state| {
-                                        if TRY_ALL || matches!(peek(& state), b'L') {
+                                        if TRY_ALL || matches!(peek(&state), b'L') {
                                             label::<TRY_ALL>(state)
                                         } else {
                                             Err(state)
                                         }
                                             .or_else(|state| {
-                                                if TRY_ALL || matches!(peek(& state), b'\n') {
+                                                if TRY_ALL || matches!(peek(&state), b'\n') {
                                                     want_label::<TRY_ALL>(state)
                                                 } else {
                                                     Err(state)
@@ -1770,7 +1781,7 @@ pub fn bang<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
                     .sequence(|state| {
                         operator::<TRY_ALL>(state)
                             .and_then(|state| {
-                                if TRY_ALL || matches!(peek(& state), b'<') {
+                                if TRY_ALL || matches!(peek(&state), b'<') {
                                     state.optional(type_argument::<TRY_ALL>)
                                 } else {
                                     Ok(state)
@@ -1782,8 +1793,9 @@ pub fn bang<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
                                     .or_else(|state| {
                                         if TRY_ALL
                                             || matches!(
-                                                peek(& state), b'\n' | b'!' | b'(' | b'?' | b'B' | b'C' |
-                                                b'I' | b'N' | b'O' | b'S' | b'[' | b'{'
+                                                peek(&state),
+                                                b'\n' | b'!' | b'(' | b'?' | b'B' | b'C' | b'I' | b'N'
+                                                | b'O' | b'S' | b'[' | b'{'
                                             )
                                         {
                                             state
@@ -1792,7 +1804,7 @@ pub fn bang<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
                                                         .and_then(|state| {
                                                             state
                                                                 .repeat(|state| {
-                                                                    if TRY_ALL || matches!(peek(& state), b',') {
+                                                                    if TRY_ALL || matches!(peek(&state), b',') {
                                                                         state
                                                                             .sequence(|state| {
                                                                                 byte(state, b',').and_then(value::<TRY_ALL>)
@@ -1827,12 +1839,12 @@ pub fn cond<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
                             .and_then(|state| {
                                 state
                                     .repeat(|state| {
-                                        if TRY_ALL || matches!(peek(& state), b',') {
+                                        if TRY_ALL || matches!(peek(&state), b',') {
                                             state
                                                 .sequence(|state| {
                                                     byte(state, b',')
                                                         .and_then(|state| {
-                                                            if TRY_ALL || matches!(peek(& state), b')') {
+                                                            if TRY_ALL || matches!(peek(&state), b')') {
                                                                 state.lookahead(false, |state| byte(state, b')'))
                                                             } else {
                                                                 Ok(state)
@@ -1846,7 +1858,7 @@ pub fn cond<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
                                     })
                             })
                             .and_then(|state| {
-                                if TRY_ALL || matches!(peek(& state), b',') {
+                                if TRY_ALL || matches!(peek(&state), b',') {
                                     state.optional(|state| byte(state, b','))
                                 } else {
                                     Ok(state)
@@ -1864,7 +1876,7 @@ pub fn cond_arm<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
                 .and_then(|state| {
                     byte(state, b':')
                         .or_else(|state| {
-                            if TRY_ALL || matches!(peek(& state), b'\n') {
+                            if TRY_ALL || matches!(peek(&state), b'\n') {
                                 want_colon::<TRY_ALL>(state)
                             } else {
                                 Err(state)
@@ -1888,12 +1900,12 @@ pub fn switch<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
                             .and_then(|state| {
                                 state
                                     .repeat(|state| {
-                                        if TRY_ALL || matches!(peek(& state), b',') {
+                                        if TRY_ALL || matches!(peek(&state), b',') {
                                             state
                                                 .sequence(|state| {
                                                     byte(state, b',')
                                                         .and_then(|state| {
-                                                            if TRY_ALL || matches!(peek(& state), b')') {
+                                                            if TRY_ALL || matches!(peek(&state), b')') {
                                                                 state.lookahead(false, |state| byte(state, b')'))
                                                             } else {
                                                                 Ok(state)
@@ -1907,7 +1919,7 @@ pub fn switch<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
                                     })
                             })
                             .and_then(|state| {
-                                if TRY_ALL || matches!(peek(& state), b',') {
+                                if TRY_ALL || matches!(peek(&state), b',') {
                                     state.optional(|state| byte(state, b','))
                                 } else {
                                     Ok(state)
@@ -1925,7 +1937,7 @@ pub fn switch_arm<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
             |state| {
                 value::<TRY_ALL>(state)
                     .and_then(|state| {
-                        if TRY_ALL || matches!(peek(& state), b':') {
+                        if TRY_ALL || matches!(peek(&state), b':') {
                             state.optional(switch_result::<TRY_ALL>)
                         } else {
                             Ok(state)
@@ -1946,20 +1958,20 @@ pub fn broken<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
         .rule(
             Rule::broken,
             |state| {
-                if TRY_ALL || matches!(peek(& state), b'D') {
+                if TRY_ALL || matches!(peek(&state), b'D') {
                     lost_name::<TRY_ALL>(state)
                 } else {
                     Err(state)
                 }
                     .or_else(|state| {
-                        if TRY_ALL || matches!(peek(& state), b'P') {
+                        if TRY_ALL || matches!(peek(&state), b'P') {
                             lost_piece::<TRY_ALL>(state)
                         } else {
                             Err(state)
                         }
                     })
                     .or_else(|state| {
-                        if TRY_ALL || matches!(peek(& state), b'F') {
+                        if TRY_ALL || matches!(peek(&state), b'F') {
                             lost_text::<TRY_ALL>(state)
                         } else {
                             Err(state)
@@ -1970,22 +1982,22 @@ pub fn broken<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
                         state
                             .repeat(|state| {
                                 if TRY_ALL
-                                    || matches!(peek(& state), b'D' | b'F' | b'P' | b'_')
+                                    || matches!(peek(&state), b'D' | b'F' | b'P' | b'_')
                                 {
-                                    if TRY_ALL || matches!(peek(& state), b'D') {
+                                    if TRY_ALL || matches!(peek(&state), b'D') {
                                         lost_name::<TRY_ALL>(state)
                                     } else {
                                         Err(state)
                                     }
                                         .or_else(|state| {
-                                            if TRY_ALL || matches!(peek(& state), b'P') {
+                                            if TRY_ALL || matches!(peek(&state), b'P') {
                                                 lost_piece::<TRY_ALL>(state)
                                             } else {
                                                 Err(state)
                                             }
                                         })
                                         .or_else(|state| {
-                                            if TRY_ALL || matches!(peek(& state), b'F') {
+                                            if TRY_ALL || matches!(peek(&state), b'F') {
                                                 lost_text::<TRY_ALL>(state)
                                             } else {
                                                 Err(state)
@@ -2010,13 +2022,13 @@ pub fn lost_text<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
     state.rule(Rule::lost_text, |state| byte(state, b'F'))
 }
 pub fn a_name<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
-    if TRY_ALL || matches!(peek(& state), b'N') {
+    if TRY_ALL || matches!(peek(&state), b'N') {
         name::<TRY_ALL>(state)
     } else {
         Err(state)
     }
         .or_else(|state| {
-            if TRY_ALL || matches!(peek(& state), b'\n') {
+            if TRY_ALL || matches!(peek(&state), b'\n') {
                 want_name::<TRY_ALL>(state)
             } else {
                 Err(state)
@@ -2026,7 +2038,7 @@ pub fn a_name<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
 pub fn semicolon<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
     byte(state, b';')
         .or_else(|state| {
-            if TRY_ALL || matches!(peek(& state), b'\n') {
+            if TRY_ALL || matches!(peek(&state), b'\n') {
                 want_semicolon::<TRY_ALL>(state)
             } else {
                 Err(state)
@@ -2036,7 +2048,7 @@ pub fn semicolon<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
 pub fn equals<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
     byte(state, b'=')
         .or_else(|state| {
-            if TRY_ALL || matches!(peek(& state), b'\n') {
+            if TRY_ALL || matches!(peek(&state), b'\n') {
                 want_equals::<TRY_ALL>(state)
             } else {
                 Err(state)
@@ -2046,7 +2058,7 @@ pub fn equals<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
 pub fn comma<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
     byte(state, b',')
         .or_else(|state| {
-            if TRY_ALL || matches!(peek(& state), b'\n') {
+            if TRY_ALL || matches!(peek(&state), b'\n') {
                 want_comma::<TRY_ALL>(state)
             } else {
                 Err(state)
@@ -2056,7 +2068,7 @@ pub fn comma<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
 pub fn open_paren<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
     byte(state, b'(')
         .or_else(|state| {
-            if TRY_ALL || matches!(peek(& state), b'\n') {
+            if TRY_ALL || matches!(peek(&state), b'\n') {
                 want_open_paren::<TRY_ALL>(state)
             } else {
                 Err(state)
@@ -2066,14 +2078,14 @@ pub fn open_paren<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
 pub fn close_paren<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
     byte(state, b')')
         .or_else(|state| {
-            if TRY_ALL || matches!(peek(& state), b'\n') {
+            if TRY_ALL || matches!(peek(&state), b'\n') {
                 want_comma::<TRY_ALL>(state)
             } else {
                 Err(state)
             }
         })
         .or_else(|state| {
-            if TRY_ALL || matches!(peek(& state), b'\n') {
+            if TRY_ALL || matches!(peek(&state), b'\n') {
                 want_close_paren::<TRY_ALL>(state)
             } else {
                 Err(state)
@@ -2083,14 +2095,14 @@ pub fn close_paren<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
 pub fn close_bracket<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
     byte(state, b']')
         .or_else(|state| {
-            if TRY_ALL || matches!(peek(& state), b'\n') {
+            if TRY_ALL || matches!(peek(&state), b'\n') {
                 want_comma::<TRY_ALL>(state)
             } else {
                 Err(state)
             }
         })
         .or_else(|state| {
-            if TRY_ALL || matches!(peek(& state), b'\n') {
+            if TRY_ALL || matches!(peek(&state), b'\n') {
                 want_close_bracket::<TRY_ALL>(state)
             } else {
                 Err(state)
@@ -2100,7 +2112,7 @@ pub fn close_bracket<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
 pub fn close_brace<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
     byte(state, b'}')
         .or_else(|state| {
-            if TRY_ALL || matches!(peek(& state), b'\n') {
+            if TRY_ALL || matches!(peek(&state), b'\n') {
                 want_close_brace::<TRY_ALL>(state)
             } else {
                 Err(state)
@@ -2110,7 +2122,7 @@ pub fn close_brace<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
 pub fn close_angle<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
     byte(state, b'>')
         .or_else(|state| {
-            if TRY_ALL || matches!(peek(& state), b'\n') {
+            if TRY_ALL || matches!(peek(&state), b'\n') {
                 want_close_angle::<TRY_ALL>(state)
             } else {
                 Err(state)
@@ -2121,7 +2133,7 @@ pub fn keyword_in<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
     state
         .match_string("in ")
         .or_else(|state| {
-            if TRY_ALL || matches!(peek(& state), b'\n') {
+            if TRY_ALL || matches!(peek(&state), b'\n') {
                 want_in::<TRY_ALL>(state)
             } else {
                 Err(state)
@@ -2132,7 +2144,7 @@ pub fn keyword_then<const TRY_ALL: bool>(state: State<'_>) -> Parsed<'_> {
     state
         .match_string("then ")
         .or_else(|state| {
-            if TRY_ALL || matches!(peek(& state), b'\n') {
+            if TRY_ALL || matches!(peek(&state), b'\n') {
                 want_then::<TRY_ALL>(state)
             } else {
                 Err(state)

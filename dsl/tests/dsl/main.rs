@@ -12,6 +12,7 @@ mod limits;
 mod newer_syntax;
 mod properties;
 mod recovery;
+mod reuse;
 
 use tablewright_dsl::{Loader, Records};
 
