@@ -47,7 +47,7 @@ impl Pass {
         evaluator.passes.depth -= 1;
         let result = result?;
         let nodes = &mut evaluator.store.nodes;
-        // A look-up may next time find a def that the pass has made since.
+        // A look-up, cast or not, may next time find a def that the pass has made since.
         let is_lookup = matches!(op, Op::Cast | Op::Exists | Op::Instances);
         if !self.met_cycle && !is_lookup && !nodes.mask(result).meets(Mask::DEFERRED) {
             nodes.remember(term, self.mode.id, result);
