@@ -10,12 +10,14 @@ mod instance;
 mod iterate;
 mod pass;
 mod record;
+mod turn_results;
 
 use instance::{AnonymousNames, Instances};
-use iterate::{TurnResults, Turns};
+use iterate::Turns;
 use pass::Passes;
 pub use pass::{Bindings, Pass};
 pub use record::verdict;
+use turn_results::TurnResults;
 
 use crate::fold::{Arm, Context, Folder, Known, NoResult, Operation};
 use crate::limits::Limit;
@@ -49,16 +51,8 @@ impl Evaluator {
     }
 
     /// The operator's result if it has one yet, or else the operation itself.
-    #[inline]
-    pub fn apply(&mut self, operation: &Operation<'_>, context: Context) -> Outcome<Term> {
-        match operation.quick_result(&self.store, context) {
-            Some(result) => Ok(result),
-            None => self.apply_in_general(operation, context),
-        }
-    }
-
     #[inline(never)]
-    fn apply_in_general(&mut self, operation: &Operation<'_>, context: Context) -> Outcome<Term> {
+    pub fn apply(&mut self, operation: &Operation<'_>, context: Context) -> Outcome<Term> {
         let site = operation.site;
         if let Some(steps) = operation.search_steps(&self.store) {
             self.store.budget.spend(steps);

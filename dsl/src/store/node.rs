@@ -2,7 +2,7 @@
 
 use std::ops::{Index, Range};
 
-use super::{Mask, Op, Term, TypeId};
+use super::{Mask, Op, RecordId, Term, TypeId};
 use crate::id_index::{IdIndex, mix};
 use crate::source::Site;
 use crate::symbols::Symbol;
@@ -14,7 +14,8 @@ pub struct Node {
     /// Whether it is a row of bits with one past the 64th that is not known.
     pub(super) has_unknown_high_bit: bool,
     pub ty: TypeId,
-    /// The operands or, if their number varies, their start and count in the pool.
+    /// The operands or, if their number varies, their start and count in the pool. An instance
+    /// then has the def that it has become.
     pub inline: [Term; 3],
     pub mask: Mask,
     /// The size of the whole tree.
@@ -137,6 +138,16 @@ impl Nodes {
         }
     }
 
+    /// The def that `Class<...>` has become.
+    #[inline]
+    pub fn def_of(&self, instance: Term) -> Option<RecordId> {
+        self[instance].inline[2].as_def()
+    }
+
+    pub fn set_def_of(&mut self, instance: Term, def: Option<RecordId>) {
+        self.nodes[instance.as_index()].inline[2] = def.map_or(Term::UNSET, Term::def);
+    }
+
     #[inline]
     pub fn remember(&mut self, term: Term, pass: PassId, result: Term) {
         let node = &mut self.nodes.as_mut_slice()[term.as_index()];
@@ -165,10 +176,8 @@ impl Nodes {
             node.inline = [Term(self.pool.len() as u32), Term(operands.len() as u32), Term::UNSET];
             self.pool.extend_from_slice(operands);
         }
-        let index = self.nodes.len() as u32;
         self.nodes.push(node);
-        self.table.insert(hash, index);
-        Term::node(index, is_open)
+        Term::node(self.table.push(hash), is_open)
     }
 
     pub(super) fn bytes(&self) -> usize {
@@ -188,11 +197,17 @@ pub(super) struct Key<'a> {
 impl<'a> Key<'a> {
     #[inline]
     pub fn new(op: Op, ty: TypeId, operands: &'a [Term]) -> Self {
-        let mut hash = mix(op as u64, ty.0);
+        let mut hash = mix(op as u64, ty.0.into());
+        // Two at a time, since each step of the hash waits for the last.
+        let (pairs, rest) = operands.as_chunks();
         let mut is_open = !op.is_data();
-        for operand in operands {
-            hash = mix(hash, operand.0);
-            is_open |= operand.is_open();
+        for &[first, second] in pairs {
+            hash = mix(hash, u64::from(first.0) << 32 | u64::from(second.0));
+            is_open = is_open || first.is_open() || second.is_open();
+        }
+        if let [last] = rest {
+            hash = mix(hash, last.0.into());
+            is_open |= last.is_open();
         }
         Self { op, ty, operands, hash, is_open }
     }

@@ -1,5 +1,6 @@
 //! The types of values, how types relate, and conversions between them.
 
+use super::record::Classes;
 use super::{Op, RecordId, Store, Term, Type, TypeId, View};
 use crate::source::Site;
 
@@ -21,14 +22,17 @@ impl Store {
     /// Whether every value of type `from` is one of type `to` as it stands.
     #[inline]
     pub fn is_subtype(&self, from: TypeId, to: TypeId) -> bool {
-        from == to
-            || match (self.types.view(from), self.types.view(to)) {
-                (Type::List(from), Type::List(to)) => self.is_subtype(from, to),
-                (Type::Record(have), Type::Record(wanted)) => {
-                    wanted.iter().all(|&base| self.any_derives_from(have, base))
-                }
-                _ => false,
+        from == to || self.is_proper_subtype(from, to)
+    }
+
+    fn is_proper_subtype(&self, from: TypeId, to: TypeId) -> bool {
+        match (self.types.view(from), self.types.view(to)) {
+            (Type::List(from), Type::List(to)) => self.is_subtype(from, to),
+            (Type::Record(have), Type::Record(wanted)) => {
+                wanted.iter().all(|&base| self.any_derives_from(have, base))
             }
+            _ => false,
+        }
     }
 
     /// Whether some values of type `from` convert to type `to`.
@@ -64,9 +68,9 @@ impl Store {
         }
     }
 
-    fn common_classes(&self, first: &[RecordId], second: &[RecordId]) -> Vec<RecordId> {
-        let mut common = Vec::new();
-        let mut candidates = first.to_vec();
+    fn common_classes(&self, first: &[RecordId], second: &[RecordId]) -> Classes {
+        let mut common = Classes::new();
+        let mut candidates = Classes::from_slice(first);
         while let Some(class) = candidates.pop() {
             if !self.any_derives_from(second, class) {
                 candidates.extend_from_slice(self.lineages.parents(&self.records[class].body));
@@ -120,10 +124,14 @@ impl Store {
     /// The value as type `to`, or a `!cast` that may yet give it.
     #[inline]
     pub fn cast(&mut self, term: Term, to: TypeId) -> Option<Term> {
-        let Some(from) = self.type_of(term) else { return Some(term) };
-        if self.is_subtype(from, to) {
-            return Some(term);
+        match self.type_of(term) {
+            Some(from) if !self.is_subtype(from, to) => self.cast_from(from, term, to),
+            _ => Some(term),
         }
+    }
+
+    #[inline(never)]
+    fn cast_from(&mut self, from: TypeId, term: Term, to: TypeId) -> Option<Term> {
         self.convert(term, to).or_else(|| {
             self.is_convertible(from, to).then(|| self.make(Op::Cast, to, &[term], Site::default()))
         })

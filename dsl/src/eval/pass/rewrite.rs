@@ -2,15 +2,12 @@
 
 use smallvec::SmallVec;
 
-use super::{Mode, Pass, Variables, too_deep};
+use super::{Mode, Pass, Variables, is_waiting, too_deep};
 use crate::eval::Evaluator;
-use crate::fold::{Arm, Operation};
+use crate::fold::{Arm, Operation, quick_result};
 use crate::limits;
 use crate::report::Outcome;
 use crate::store::{Mask, Node, Nodes, Op, Term};
-
-/// Smaller terms are quicker to rewrite than to remember.
-const PARTS_WORTH_REMEMBERING: u32 = 4;
 
 /// When an operator is applied again.
 #[derive(Clone, Copy)]
@@ -25,7 +22,6 @@ impl Pass {
         let node = &evaluator.store.nodes[term];
         let op = node.op;
         let [first, second, _] = node.inline;
-        let is_large = node.parts >= PARTS_WORTH_REMEMBERING;
         if evaluator.passes.depth >= limits::EVALUATION_DEPTH {
             return Err(too_deep(term, evaluator));
         }
@@ -39,19 +35,21 @@ impl Pass {
             Op::StrConcat if evaluator.store.nodes.op(second) == Some(Op::StrConcat) => {
                 self.rewrite_joins(term, evaluator)
             }
-            // One call for both cases lets the compiler inline it.
-            _ => {
-                let (operation, retry) = match op {
-                    Op::Deferred => (first, Retry::Always),
-                    _ => (term, Retry::IfOperandsChange),
-                };
-                self.rewrite_operation(operation, retry, evaluator)
+            Op::FieldOf | Op::Element | Op::Eq | Op::Ne | Op::And | Op::Or | Op::Add => {
+                self.rewrite_simple(term, op, first, second, evaluator)
             }
+            Op::Cond | Op::Foldl | Op::Instance => {
+                self.rewrite_variadic(term, Retry::IfOperandsChange, evaluator)
+            }
+            Op::Deferred => self.rewrite_operation(first, Retry::Always, evaluator),
+            _ => self.rewrite_operation(term, Retry::IfOperandsChange, evaluator),
         };
         evaluator.passes.depth -= 1;
         let result = result?;
         let nodes = &mut evaluator.store.nodes;
-        if is_large && !self.met_cycle && !nodes.mask(result).meets(Mask::DEFERRED) {
+        // A look-up, cast or not, may next time find a def that the pass has made since.
+        let is_lookup = matches!(op, Op::Cast | Op::Exists | Op::Instances);
+        if !self.met_cycle && !is_lookup && !nodes.mask(result).meets(Mask::DEFERRED) {
             nodes.remember(term, self.mode.id, result);
         }
         Ok(result)
@@ -196,14 +194,46 @@ impl Pass {
         Ok(changed)
     }
 
-    #[inline]
+    /// Most rewrites are of these binary operators, whose results mostly need nothing built.
+    #[inline(always)]
+    fn rewrite_simple(
+        &mut self,
+        term: Term,
+        op: Op,
+        first: Term,
+        second: Term,
+        evaluator: &mut Evaluator,
+    ) -> Outcome<Term> {
+        let left = self.resolve(first, evaluator)?;
+        if let Op::And | Op::Or = op
+            && let Some(settled) = evaluator.store.nodes.short_circuit(op, left)
+        {
+            return Ok(settled);
+        }
+        let right = self.resolve(second, evaluator)?;
+        if left == first && right == second {
+            return Ok(term);
+        }
+        match quick_result(op, left, right, &evaluator.store, self.mode.context) {
+            Some(result) => Ok(result),
+            None => self.reapply(term, &[left, right], evaluator),
+        }
+    }
+
+    /// Applies the operator of `term` to other operands.
+    #[inline(never)]
+    fn reapply(&self, term: Term, operands: &[Term], evaluator: &mut Evaluator) -> Outcome<Term> {
+        evaluator.apply(&Operation::like(&evaluator.store.nodes[term], operands), self.mode.context)
+    }
+
+    #[inline(never)]
     fn rewrite_operation(
         &mut self,
         term: Term,
         retry: Retry,
         evaluator: &mut Evaluator,
     ) -> Outcome<Term> {
-        let Node { op, ty, site, inline: old, .. } = evaluator.store.nodes[term];
+        let Node { op, inline: old, .. } = evaluator.store.nodes[term];
         let Some(arity) = op.arity() else { return self.rewrite_variadic(term, retry, evaluator) };
         let mut new = old;
         new[0] = self.resolve(old[0], evaluator)?;
@@ -219,23 +249,20 @@ impl Pass {
                 new[1] = self.resolve(old[1], evaluator)?;
                 new[2] = self.resolve_shadowed(old[2], &old[..1], evaluator)?;
             }
-            Op::And | Op::Or
-                if let Some(settled) = evaluator.store.nodes.short_circuit(op, new[0]) =>
-            {
-                return Ok(settled);
-            }
             _ => {
                 new[1] = self.resolve(old[1], evaluator)?;
                 new[2] = self.resolve(old[2], evaluator)?;
             }
         }
         let context = self.mode.context;
-        let is_due = matches!(retry, Retry::Always)
+        let has_changed = new[0] != old[0] || new[1] != old[1] || new[2] != old[2];
+        let is_due = has_changed
+            || matches!(retry, Retry::Always)
             || (context.is_final && matches!(op, Op::Cast | Op::Exists | Op::Instances));
-        if new[0] == old[0] && new[1] == old[1] && new[2] == old[2] && !is_due {
+        if !is_due {
             return Ok(term);
         }
-        evaluator.apply(&Operation { op, ty, operands: &new[..arity], site }, context)
+        evaluator.apply(&Operation::like(&evaluator.store.nodes[term], &new[..arity]), context)
     }
 
     #[inline(never)]
@@ -256,7 +283,7 @@ impl Pass {
                 *body = self.resolve_shadowed(*body, &[*total, *element], evaluator)?;
             }
             (_, arguments) => {
-                if !self.resolve_class_arguments(arguments, evaluator)? {
+                if !self.resolve_class_arguments(term, arguments, evaluator)? {
                     return Ok(Operation::like(&node, arguments).unfolded(&mut evaluator.store));
                 }
             }
@@ -287,6 +314,7 @@ impl Pass {
     /// Returns whether the class may now be instantiated.
     fn resolve_class_arguments(
         &mut self,
+        instance: Term,
         arguments: &mut [Term],
         evaluator: &mut Evaluator,
     ) -> Outcome<bool> {
@@ -298,14 +326,16 @@ impl Pass {
             self.mode.keeps_references = false;
         }
         let mut is_ready = true;
-        for [_, value] in
-            arguments.as_chunks_mut().0.iter_mut().filter(|[_, value]| value.is_open())
-        {
-            let old = *value;
-            *value = self.resolve(old, evaluator)?;
-            let is_plain = !value.is_open() && evaluator.store.nodes[old].op.is_variable();
-            is_ready = is_ready
-                && (is_plain || !self.met_waiting_variable(old, &mut Vec::new(), evaluator)?);
+        let mut has_operators = false;
+        for [_, value] in arguments.as_chunks_mut().0.iter_mut().filter(|[_, it]| it.is_open()) {
+            has_operators |= !evaluator.store.nodes[*value].op.is_variable();
+            *value = self.resolve(*value, evaluator)?;
+            is_ready &=
+                !(value.is_open() && is_waiting(&evaluator.store.nodes, *value, &mut Vec::new()));
+        }
+        // Only an operator can have folded away a variable that waits.
+        if is_ready && has_operators {
+            is_ready = !self.met_waiting_variable(instance, &mut Vec::new(), evaluator)?;
         }
         self.mode = outer;
         Ok(is_ready)
