@@ -7,7 +7,8 @@ use crate::symbols::Symbols;
 use crate::syntax::Sinks;
 
 /// Why evaluation stopped. The error itself is the last of the report's diagnostics.
-// As wide as a term, so that an `Outcome<Term>` is returned in two registers and not packed into one.
+///
+/// It is as wide as a term, so that an `Outcome<Term>` is returned in two registers.
 #[repr(u32)]
 #[derive(Clone, Copy, PartialEq)]
 pub enum Stop {

@@ -59,7 +59,12 @@ impl Evaluator {
             slot += skipped;
             let body = &self.store.records[id].body;
             let field = self.store.layouts.fields(body)[slot];
+            let records = self.store.records.len();
             let resolved = pass.resolve(body.values[slot], self);
+            // A look-up in a later field or check must find the defs that this one has made.
+            if self.store.records.len() > records {
+                pass.forget_results(&mut self.passes);
+            }
             match resolved.map(|value| self.store.fit_field(value, field.ty)) {
                 Ok(Some(fitted)) => self.store.records[id].body.values[slot] = fitted,
                 _ => {

@@ -136,7 +136,6 @@ impl Reader<'_> {
         let arguments = arguments::read(&signature, syntax, parts, passing, &mut self.values())?;
 
         let store = &mut self.evaluator.store;
-
         let bindings = Bindings::of_arguments(&store.nodes, &signature, Some(name), &arguments);
         let values = bindings.values().collect();
         let span = parts.since(syntax.span());

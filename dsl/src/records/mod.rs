@@ -197,7 +197,7 @@ impl Records {
         &self.diagnostics
     }
 
-    /// The keys settle most comparisons without a trip to the text.
+    /// Sorts by the first 16 bytes of each name, and reads the rest only for ties.
     fn sorted_by_name<'a>(
         &'a self,
         records: impl Iterator<Item = Record<'a>>,

@@ -141,10 +141,12 @@ impl Nodes {
     /// The def that `Class<...>` has become.
     #[inline]
     pub fn def_of(&self, instance: Term) -> Option<RecordId> {
+        debug_assert!(self[instance].op == Op::Instance);
         self[instance].inline[2].as_def()
     }
 
     pub fn set_def_of(&mut self, instance: Term, def: Option<RecordId>) {
+        debug_assert!(self[instance].op == Op::Instance);
         self.nodes[instance.as_index()].inline[2] = def.map_or(Term::UNSET, Term::def);
     }
 

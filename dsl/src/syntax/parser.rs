@@ -6,7 +6,6 @@ use std::path::PathBuf;
 use super::directive::Preprocessor;
 use super::expected::SyntaxError;
 use super::files::Files;
-
 use super::lexer::{Filled, Lexer};
 use super::outline::{Outline, Token};
 use super::parses::{Event, Parses};

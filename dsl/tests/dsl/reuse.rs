@@ -126,3 +126,38 @@ fn an_instance_that_was_undone_is_made_again() {
     assert!(inner.is_a("Inner"));
     assert_eq!(records.def(inner.name()), Some(inner));
 }
+
+#[test]
+fn a_look_up_within_an_operator_finds_what_an_earlier_field_has_made() {
+    let records = load(
+        r#"class A<int n> { int x = n; }
+           def X { int n = 1;
+                   int before = !size(!instances<A>()); bit absent = !not(!exists<A>("anonymous_0"));
+                   A made = A<n>;
+                   int after = !size(!instances<A>()); bit gone = !not(!exists<A>("anonymous_0"));
+                   assert !size(!instances<A>()), "there is no A"; }"#,
+    );
+    let values = ["before", "absent", "after", "gone"].map(|field| value(&records, "X", field));
+    assert_eq!(values, ["0", "1", "1", "0"]);
+}
+
+#[test]
+fn a_def_is_shown_as_far_as_it_has_been_resolved() {
+    let records = load(
+        r#"class S;
+           def X : S { int n = 1; S me = !cast<S>("X"); string early = !repr(me);
+                       int m = !add(n, 1); string late = !repr(me); }"#,
+    );
+    assert!(!value(&records, "X", "early").contains("int m = 2"));
+    assert!(value(&records, "X", "late").contains("int m = 2"));
+}
+
+#[test]
+fn a_search_that_a_loop_repeats_is_made_once() {
+    let records = load(
+        r#"class A; foreach i = 0...20000 in def d # i : A;
+           def X { string start = "d1"; defvar all = !instances<A>("^" # start);
+                   int count = !size(!foreach(i, !range(1000), all[i])); }"#,
+    );
+    assert_eq!(value(&records, "X", "count"), "1000");
+}

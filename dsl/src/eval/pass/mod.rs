@@ -122,6 +122,11 @@ impl Pass {
                 binding.progress = if needs_resolving { Progress::Waiting } else { Progress::Done };
             }
         }
+        self.forget_results(passes);
+    }
+
+    /// Has each term worked out anew.
+    pub(super) fn forget_results(&mut self, passes: &mut Passes) {
         self.base.id = passes.next_id();
         self.mode = self.base;
     }

@@ -9,6 +9,9 @@ use crate::limits;
 use crate::report::Outcome;
 use crate::store::{Mask, Node, Nodes, Op, Term};
 
+/// A list of `!instances` with this many parts costs too much to make again at each use.
+const PARTS_OF_COSTLY_SEARCH: u32 = 4;
+
 /// When an operator is applied again.
 #[derive(Clone, Copy)]
 enum Retry {
@@ -22,6 +25,9 @@ impl Pass {
         let node = &evaluator.store.nodes[term];
         let op = node.op;
         let [first, second, _] = node.inline;
+        // These read records, which the pass may go on to make or change. A cast may hold a look-up.
+        let may_change = matches!(op, Op::Cast | Op::Exists | Op::Repr)
+            || op == Op::Instances && node.parts < PARTS_OF_COSTLY_SEARCH;
         if evaluator.passes.depth >= limits::EVALUATION_DEPTH {
             return Err(too_deep(term, evaluator));
         }
@@ -38,6 +44,7 @@ impl Pass {
             Op::FieldOf | Op::Element | Op::Eq | Op::Ne | Op::And | Op::Or | Op::Add => {
                 self.rewrite_simple(term, op, first, second, evaluator)
             }
+            // A short way to where `rewrite_operation` would send these.
             Op::Cond | Op::Foldl | Op::Instance => {
                 self.rewrite_variadic(term, Retry::IfOperandsChange, evaluator)
             }
@@ -47,9 +54,7 @@ impl Pass {
         evaluator.passes.depth -= 1;
         let result = result?;
         let nodes = &mut evaluator.store.nodes;
-        // A look-up, cast or not, may next time find a def that the pass has made since.
-        let is_lookup = matches!(op, Op::Cast | Op::Exists | Op::Instances);
-        if !self.met_cycle && !is_lookup && !nodes.mask(result).meets(Mask::DEFERRED) {
+        if !self.met_cycle && !may_change && !nodes.mask(result).meets(Mask::DEFERRED) {
             nodes.remember(term, self.mode.id, result);
         }
         Ok(result)
