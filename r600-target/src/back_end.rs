@@ -9,7 +9,7 @@ use crate::allocate::{Allocator, Exhausted, REGISTERS, check};
 use crate::coalesce::Coalescer;
 use crate::code::Code;
 use crate::constrain::{Constrainer, Placement};
-use crate::emit::{Emitter, Program, Resources, Stack};
+use crate::emit::{Emitter, Program, Resources, Stack, Stencils};
 use crate::flatten::{BareArms, Flattener};
 use crate::lower::Frame;
 use crate::schedule::{Appetite, Scheduler};
@@ -38,6 +38,7 @@ pub struct BackEnd {
     scheduler: Scheduler,
     allocator: Allocator,
     program: Program,
+    stencils: Stencils,
 }
 
 impl Clone for BackEnd {
@@ -71,8 +72,8 @@ impl BackEnd {
             );
             return Err(Error::new(line, why));
         }
-        let mut emitter =
-            Emitter { target, printer: Printer::new(unit.module, function, out), code, schedule };
+        let printer = Printer::new(unit.module, function, out);
+        let mut emitter = Emitter { target, printer, stencils: &mut self.stencils, code, schedule };
         let resources = Resources { registers, stack_entries: needed, lds_bytes: memory.lds_bytes };
         emitter.kernel(&self.program, resources);
         Ok(())

@@ -1,6 +1,6 @@
 //! Removes the copies that stand for phis, where the value can be computed in place.
 
-use crate::code::{Code, Kind, Marker, PerVar, Place, Var};
+use crate::code::{Code, ForSomeVars, Kind, Marker, Place, Var};
 use crate::generated::Inst;
 
 /// A copy into a phi's variable.
@@ -26,7 +26,8 @@ struct Span {
 
 #[derive(Default)]
 pub struct Coalescer {
-    spans: PerVar<Span>,
+    /// For the variables that the copies name.
+    spans: ForSomeVars<Span>,
     loops: Vec<u32>,
 }
 
@@ -36,6 +37,8 @@ impl Coalescer {
         if copies.is_empty() {
             return;
         }
+        let ops = copies.iter().map(|copy| &code.ops[copy.op as usize]);
+        self.spans.reset(code, ops.flat_map(|op| code.reads(op).chain(op.results.iter())));
         self.measure(code);
         let mut copies = copies.iter().peekable();
         for (op, at) in code.ops.iter().zip(1..) {
@@ -50,22 +53,26 @@ impl Coalescer {
                     self.merge(phi, value);
                 }
             }
-            for var in code.reads(op).chain(op.results.iter()) {
-                let root = self.root(var);
-                self.spans[root].seen = at;
-            }
+            let see = |var| {
+                if self.spans.get(var).is_some() {
+                    let root = self.root(var);
+                    self.spans[root].seen = at;
+                }
+            };
+            code.reads(op).chain(op.results.iter()).for_each(see);
         }
         self.rename(code);
     }
 
     fn measure(&mut self, code: &Code) {
-        self.spans.reset(code, Span::default());
         for (op, at) in code.ops.iter().zip(1..) {
             self.track_loops(op.kind, at);
-            code.reads(op).for_each(|var| self.spans[var].last_read = at);
+            for var in code.reads(op) {
+                self.spans.get(var).into_iter().for_each(|span| span.last_read = at);
+            }
             for var in op.results.iter() {
                 let born_in = self.innermost_loop();
-                let span = &mut self.spans[var];
+                let Some(span) = self.spans.get(var) else { continue };
                 if span.start == 0 {
                     (span.start, span.born_in) = (at, born_in);
                 }
@@ -110,8 +117,9 @@ impl Coalescer {
         }
     }
 
+    #[inline]
     fn root(&mut self, mut var: Var) -> Var {
-        while let Some(parent) = self.spans[var].merged_into {
+        while let Some(parent) = self.spans.get(var).and_then(|span| span.merged_into) {
             let grandparent = self.spans[parent].merged_into.unwrap_or(parent);
             self.spans[var].merged_into = Some(grandparent);
             var = grandparent;

@@ -58,7 +58,12 @@ impl Mask {
     }
 
     pub fn channels(self) -> impl Iterator<Item = Channel> {
-        Channel::ALL.into_iter().filter(move |&channel| self.has(channel))
+        let mut rest = self.0;
+        std::iter::from_fn(move || {
+            let first = Channel::ALL.get(rest.trailing_zeros() as usize)?;
+            rest &= rest - 1;
+            Some(*first)
+        })
     }
 }
 
@@ -133,14 +138,6 @@ impl Place {
             Self::Bits(0x3f80_0000) => Some(reg::ONE),
             _ => None,
         }
-    }
-
-    pub fn is_literal(self) -> bool {
-        matches!(self, Self::Bits(_) | Self::Table(_)) && self.inline().is_none()
-    }
-
-    pub fn is_constant(self) -> bool {
-        matches!(self, Self::Bits(_) | Self::Table(_) | Self::Constant(_))
     }
 }
 
@@ -351,14 +348,21 @@ pub struct Code {
     pub tuples: PrimaryMap<Tuple, [PackedOption<Var>; 4]>,
     /// The register that holds the first row of private memory.
     pub frame_base: u8,
+    /// The operations that are to go before others, in order, each with the position of that.
+    insertions: Vec<(usize, Op)>,
 }
 
 impl Code {
-    pub fn clear(&mut self) {
+    /// Empties it, and makes room for what about so many instructions become.
+    pub fn reset(&mut self, instructions: usize) {
         self.ops.clear();
         self.sources.clear();
         self.homes.clear();
         self.tuples.clear();
+        // Room that is never touched costs nothing, and growing would touch the old and the new.
+        self.ops.reserve(2 * instructions);
+        self.sources.reserve(4 * instructions);
+        self.homes.reserve(2 * instructions);
     }
 
     pub fn var(&mut self) -> Var {
@@ -395,10 +399,34 @@ impl Code {
         (*self.homes[var].channel.get_or_insert(channel) == channel).then_some(var)
     }
 
+    #[inline]
     pub fn push(&mut self, op: Op, sources: &[Source]) {
+        let op = self.with_sources(op, sources);
+        self.ops.push(op);
+    }
+
+    #[inline]
+    fn with_sources(&mut self, op: Op, sources: &[Source]) -> Op {
         let (first_source, source_count) = (self.sources.len() as u32, sources.len() as u8);
-        self.sources.extend_from_slice(sources);
-        self.ops.push(Op { first_source, source_count, ..op });
+        sources.iter().for_each(|&source| self.sources.push(source));
+        Op { first_source, source_count, ..op }
+    }
+
+    /// Asks for a copy before the operation at a position, which is none before that of the last.
+    /// No position changes until [`Self::make_insertions`].
+    pub fn insert_copy(&mut self, before: usize, to: Var, from: Source) {
+        let copy = self.with_sources(Op::copy(to), &[from]);
+        self.insertions.push((before, copy));
+    }
+
+    pub fn make_insertions(&mut self) {
+        let mut end = self.ops.len();
+        self.ops.extend(self.insertions.iter().map(|&(_, op)| op));
+        for (earlier, (before, op)) in self.insertions.drain(..).enumerate().rev() {
+            self.ops.copy_within(before..end, before + earlier + 1);
+            self.ops[before + earlier] = op;
+            end = before;
+        }
     }
 
     pub fn mark(&mut self, marker: Marker) {
@@ -426,6 +454,7 @@ impl<T> Default for PerVar<T> {
 impl<T: Clone> PerVar<T> {
     pub fn reset(&mut self, code: &Code, value: T) {
         self.0.clear();
+        self.0.reserve(code.homes.len().next_power_of_two());
         self.0.resize(code.homes.len(), value);
     }
 }
@@ -441,5 +470,42 @@ impl<T> std::ops::Index<Var> for PerVar<T> {
 impl<T> std::ops::IndexMut<Var> for PerVar<T> {
     fn index_mut(&mut self, var: Var) -> &mut T {
         &mut self.0[var.index()]
+    }
+}
+
+/// Like [`PerVar`], where few variables matter.
+#[derive(Default)]
+pub struct ForSomeVars<T> {
+    positions: PerVar<u32>,
+    entries: Vec<T>,
+}
+
+impl<T: Default> ForSomeVars<T> {
+    pub fn reset(&mut self, code: &Code, vars: impl Iterator<Item = Var>) {
+        self.positions.reset(code, u32::MAX);
+        self.entries.clear();
+        for var in vars {
+            self.positions[var] = self.entries.len() as u32;
+            self.entries.push(T::default());
+        }
+    }
+
+    #[inline]
+    pub fn get(&mut self, var: Var) -> Option<&mut T> {
+        self.entries.get_mut(self.positions[var] as usize)
+    }
+}
+
+impl<T> std::ops::Index<Var> for ForSomeVars<T> {
+    type Output = T;
+
+    fn index(&self, var: Var) -> &T {
+        &self.entries[self.positions[var] as usize]
+    }
+}
+
+impl<T> std::ops::IndexMut<Var> for ForSomeVars<T> {
+    fn index_mut(&mut self, var: Var) -> &mut T {
+        &mut self.entries[self.positions[var] as usize]
     }
 }

@@ -5,14 +5,13 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::code::{Channel, Code, Home, Kind, Mask, Op, PerVar, Source, Var};
+use crate::code::{Channel, Code, Home, Kind, Mask, PerVar, Source, Var};
 use crate::tie::is_tied;
 
 #[derive(Default)]
 pub struct Constrainer {
-    unconstrained: Vec<Op>,
     /// The position of each variable's latest write.
-    written_at: PerVar<usize>,
+    written_at: PerVar<u32>,
     /// Addresses that have been copied to an X channel, and where.
     addresses: FxHashMap<Source, (Var, usize)>,
     /// Where the straight-line code that is being read starts.
@@ -35,13 +34,11 @@ impl Constrainer {
 
     pub fn run(&mut self, code: &mut Code, placement: Placement) {
         self.placement = placement;
-        std::mem::swap(&mut self.unconstrained, &mut code.ops);
-        code.ops.clear();
         self.written_at.reset(code, 0);
         self.addresses.clear();
         self.region = 0;
-        for at in 0..self.unconstrained.len() {
-            let op = self.unconstrained[at];
+        for at in 0..code.ops.len() {
+            let op = code.ops[at];
             match op.kind {
                 Kind::Marker(_) => self.region = at,
                 // Tying it will put its address in place.
@@ -57,12 +54,12 @@ impl Constrainer {
                 }
                 _ => {}
             }
-            op.results.iter().for_each(|var| self.written_at[var] = at);
-            match (op.kind, placement) {
-                (Kind::Fetch { .. }, Placement::Isolated) => fetch_and_move(code, op),
-                _ => code.ops.push(op),
+            op.results.iter().for_each(|var| self.written_at[var] = at as u32);
+            if let (Kind::Fetch { .. }, Placement::Isolated) = (op.kind, placement) {
+                fetch_and_move(code, at);
             }
         }
+        code.make_insertions();
     }
 
     fn is_near(&self, earlier: usize, at: usize) -> bool {
@@ -79,11 +76,11 @@ impl Constrainer {
         }
         if let Some(&(copy, copied_at)) = self.addresses.get(&source)
             && self.is_near(copied_at, at)
-            && source.var().is_none_or(|var| self.written_at[var] < copied_at)
+            && source.var().is_none_or(|var| self.written_at[var] < copied_at as u32)
         {
             return copy;
         }
-        let copy = copy_to(code, source, Channel::X);
+        let copy = copy_to(code, source, Channel::X, at);
         self.addresses.insert(source, (copy, at));
         copy
     }
@@ -108,28 +105,31 @@ impl Constrainer {
             let source = code.sources[lane];
             let can_join = source.var().is_some_and(|var| {
                 let home = code.homes[var];
-                home.tuple.is_none() && home.pin.is_none() && self.is_near(self.written_at[var], at)
+                home.tuple.is_none()
+                    && home.pin.is_none()
+                    && self.is_near(self.written_at[var] as usize, at)
             });
             let var = can_join.then(|| code.claim(source, channel)).flatten();
-            let var = var.unwrap_or_else(|| copy_to(code, source, channel));
+            let var = var.unwrap_or_else(|| copy_to(code, source, channel, at));
             code.join(tuple, channel, var);
             code.sources[lane] = var.into();
         }
     }
 }
 
-fn fetch_and_move(code: &mut Code, fetch: Op) {
-    let fetched = code.fetched(fetch.results.iter().len() as u8);
-    code.ops.push(fetch.giving(fetched));
-    for (result, lane) in fetch.results.iter().zip(fetched.iter()) {
+fn fetch_and_move(code: &mut Code, at: usize) {
+    let results = code.ops[at].results;
+    let fetched = code.fetched(results.iter().len() as u8);
+    code.ops[at].results = fetched;
+    for (result, lane) in results.iter().zip(fetched.iter()) {
         code.homes[result] = Home::default();
-        code.push(Op::copy(result), &[lane.into()]);
+        code.insert_copy(at + 1, result, lane.into());
     }
 }
 
-fn copy_to(code: &mut Code, source: Source, channel: Channel) -> Var {
+fn copy_to(code: &mut Code, source: Source, channel: Channel, before: usize) -> Var {
     let copy = code.var();
     code.homes[copy].channel = Some(channel);
-    code.push(Op::copy(copy), &[source]);
+    code.insert_copy(before, copy, source);
     copy
 }

@@ -96,7 +96,12 @@ impl Notation for CacheWindow {
 }
 
 pub fn write_bits(bits: i64, out: &mut String) {
-    out.extend([itoa::Buffer::new().format(bits), "("]);
+    // It fills up an odd number of literals.
+    if bits == 0 {
+        return out.push_str("0(0.000000e+00)");
+    }
+    out.push_str(itoa::Buffer::new().format(bits));
+    out.push('(');
     scientific(f32::from_bits(bits as u32), out);
     out.push(')');
 }
@@ -114,11 +119,14 @@ fn scientific(value: f32, out: &mut String) {
         return out.push_str("INF");
     }
     let (digits, exponent) = seven_digits(value.abs().into());
-    let digit = |number: u32, place: u32| char::from(b'0' + (number / place % 10) as u8);
-    out.extend([digit(digits, 1_000_000), '.']);
-    out.extend([100_000, 10_000, 1000, 100, 10, 1].map(|place| digit(digits, place)));
+    let mut buffer = itoa::Buffer::new();
+    // A leading 1 keeps the zeros after it.
+    let text = buffer.format((10_000_000 + digits) * 100 + exponent.unsigned_abs());
+    out.push_str(&text[1..2]);
+    out.push('.');
+    out.push_str(&text[2..8]);
     out.push_str(if exponent < 0 { "e-" } else { "e+" });
-    out.extend([10, 1].map(|place| digit(exponent.unsigned_abs(), place)));
+    out.push_str(&text[8..10]);
 }
 
 fn seven_digits(value: f64) -> (u32, i32) {

@@ -3,7 +3,7 @@
 //! The address's own variable serves if this is the last use of its value. Otherwise the address is
 //! first copied into the variable of the result.
 
-use crate::code::{Channel, Code, Kind, Marker, Op, PerVar, Place, Source, Var};
+use crate::code::{Channel, Code, ForSomeVars, Kind, Marker, Op, Place, Source, Var};
 use crate::isa::Traits;
 
 /// Positions are those of operations.
@@ -18,8 +18,10 @@ struct Uses {
 
 #[derive(Default)]
 pub struct Tier {
-    untied: Vec<Op>,
-    uses: PerVar<Uses>,
+    /// The position of each such fetch, and of the last start or end of a loop before it.
+    fetches: Vec<(usize, usize)>,
+    /// For their addresses and their results.
+    uses: ForSomeVars<Uses>,
 }
 
 pub fn is_tied(op: &Op) -> bool {
@@ -28,50 +30,64 @@ pub fn is_tied(op: &Op) -> bool {
 
 impl Tier {
     pub fn run(&mut self, code: &mut Code) {
-        if !code.ops.iter().any(is_tied) {
+        self.find_fetches(code);
+        if self.fetches.is_empty() {
             return;
         }
         self.measure(code);
-        std::mem::swap(&mut self.untied, &mut code.ops);
-        code.ops.clear();
-        let mut loop_edge = 0;
-        for (at, &op) in self.untied.iter().enumerate() {
-            if matches!(op.kind, Kind::Marker(Marker::Loop | Marker::EndLoop)) {
-                loop_edge = at;
+        for &(at, loop_edge) in &self.fetches {
+            let op = code.ops[at];
+            let (Some(result), source) = (op.results.first(), op.sources().start) else { continue };
+            let mut address = code.sources[source];
+            let mut is_spare = false;
+            if let Place::Var(var) = &mut address.place {
+                let Uses { writes, last_write, last_read, replaces } = self.uses[*var];
+                // The next trip of a loop needs what was computed before the loop.
+                is_spare = writes == 1 && last_write >= loop_edge && last_read == at;
+                *var = replaces.unwrap_or(*var);
             }
-            // The next trip of a loop needs what was computed before the loop.
-            let dies_here = |var: Var| {
-                let Uses { writes, last_write, last_read, .. } = self.uses[var];
-                writes == 1 && last_write >= loop_edge && last_read == at
-            };
-            let is_spare = is_tied(&op) && code.reads(&op).any(dies_here);
-            for source in &mut code.sources[op.sources()] {
-                if let Place::Var(var) = &mut source.place {
-                    *var = self.uses[*var].replaces.unwrap_or(*var);
-                }
-            }
-            let Some(result) = op.results.first().filter(|_| is_tied(&op)) else {
-                code.ops.push(op);
-                continue;
-            };
-            let address = code.sources_of(&op)[0];
             let shared = is_spare.then(|| take_over(code, address, result)).flatten();
             match shared {
                 Some(_) => self.uses[result].replaces = shared,
-                None => code.push(Op::copy(result), &[address]),
+                None => code.insert_copy(at, result, address),
             }
             let shared = shared.unwrap_or(result);
-            code.push(op.giving(shared), &[shared.into()]);
+            (code.ops[at].results, code.sources[source]) = (shared.into(), shared.into());
+        }
+        for source in &mut code.sources {
+            if let Place::Var(var) = &mut source.place
+                && let Some(&mut Uses { replaces: Some(address), .. }) = self.uses.get(*var)
+            {
+                *var = address;
+            }
+        }
+        code.make_insertions();
+    }
+
+    fn find_fetches(&mut self, code: &Code) {
+        self.fetches.clear();
+        let mut loop_edge = 0;
+        for (at, op) in code.ops.iter().enumerate() {
+            match op.kind {
+                Kind::Marker(Marker::Loop | Marker::EndLoop) => loop_edge = at,
+                _ if is_tied(op) => self.fetches.push((at, loop_edge)),
+                _ => {}
+            }
         }
     }
 
     fn measure(&mut self, code: &Code) {
-        self.uses.reset(code, Uses::default());
+        let fetches = self.fetches.iter().map(|&(at, _)| &code.ops[at]);
+        self.uses.reset(code, fetches.flat_map(|op| code.reads(op).chain(op.results.iter())));
         for (at, op) in code.ops.iter().enumerate() {
-            code.reads(op).for_each(|var| self.uses[var].last_read = at);
+            for var in code.reads(op) {
+                self.uses.get(var).into_iter().for_each(|uses| uses.last_read = at);
+            }
             for var in op.results.iter() {
-                self.uses[var].writes += 1;
-                self.uses[var].last_write = at;
+                if let Some(uses) = self.uses.get(var) {
+                    uses.writes += 1;
+                    uses.last_write = at;
+                }
             }
         }
     }

@@ -5,7 +5,7 @@ pub mod check;
 mod occupancy;
 mod ranges;
 
-use crate::code::{Channel, Code, Pin, Var};
+use crate::code::{Channel, Code, Pin, Tuple, Var};
 use crate::schedule::Schedule;
 use occupancy::Occupancy;
 use ranges::Ranges;
@@ -21,15 +21,17 @@ pub struct Exhausted;
 #[derive(Default)]
 pub struct Allocator {
     ranges: Ranges,
-    /// By register, up to the last that is in use, and then by channel.
-    file: Vec<[Occupancy; 4]>,
+    /// By channel.
+    file: [Occupancy; 4],
+    /// One more than the last register that is in use.
+    count: u8,
 }
 
 impl Allocator {
     /// Returns how many registers the kernel needs.
     pub fn run(&mut self, code: &mut Code, schedule: &Schedule) -> Result<u8, Exhausted> {
         self.allocate(code, schedule, REGISTERS)?;
-        Ok(self.file.len() as u8)
+        Ok(self.count)
     }
 
     /// Gives unscheduled code its channels, by a trial allocation in its written order. The
@@ -49,23 +51,25 @@ impl Allocator {
         limit: u8,
     ) -> Result<(), Exhausted> {
         self.ranges.compute(code, schedule)?;
-        self.file.clear();
+        (self.file, self.count) = Default::default();
         for (var, home) in &code.homes {
             if let (Some(pin), Some(register), Some(channel)) =
                 (home.pin, home.register, home.channel)
             {
-                let place = &mut row(&mut self.file, register)[channel as usize];
+                self.count = self.count.max(register + 1);
+                let places = &mut self.file[channel as usize];
                 match pin {
-                    Pin::Input => place.take(&self.ranges.lives[var].segments, 0),
-                    Pin::Kept => place.take_for_good(),
+                    Pin::Input => places.take(register, self.ranges.segments(var), 0),
+                    Pin::Kept => places.take_for_good(register),
                 }
             }
         }
         for now in 0..schedule.len() {
             for &at in schedule.bundle(now) {
                 for var in code.ops[at as usize].results.iter() {
-                    if self.ranges.lives[var].needs_register && code.homes[var].register.is_none() {
-                        self.assign(code, var, limit, now)?;
+                    if self.ranges.needs_register(var) && code.homes[var].register.is_none() {
+                        let register = self.assign(code, var, now).filter(|&it| it < limit);
+                        self.count = self.count.max(register.ok_or(Exhausted)? + 1);
                     }
                 }
             }
@@ -74,44 +78,41 @@ impl Allocator {
     }
 
     /// Puts the variable and the rest of its tuple in the first register that has room for them.
-    fn assign(&mut self, code: &mut Code, var: Var, limit: u8, now: u32) -> Result<(), Exhausted> {
-        let Self { ranges, file } = self;
-        let segments = |var: Var| &ranges.lives[var].segments[..];
-        let (home, own) = (code.homes[var], segments(var));
-        let tuple = home.tuple.expand().map(|tuple| code.tuples[tuple].map(|it| it.expand()));
-        let members_in = |row: &mut [Occupancy; 4]| {
-            if let Some(members) = tuple {
-                let fits = |(member, place): (Option<Var>, &mut Occupancy)| {
-                    member.is_none_or(|member| place.is_free(segments(member), now))
-                };
-                return members.into_iter().zip(row).all(fits).then_some(members);
-            }
-            let mut fits = |&channel: &Channel| row[channel as usize].is_free(own, now);
-            let found = match home.channel {
-                Some(channel) => Some(channel).filter(&mut fits),
-                // X goes last, as fetches need it.
-                None => Channel::ALL.into_iter().rfind(fits),
-            }?;
-            Some(Channel::ALL.map(|channel| (channel == found).then_some(var)))
-        };
-        let with_room = |register| Some((register, members_in(row(file, register))?));
-        let (register, members) = (0..limit).find_map(with_room).ok_or(Exhausted)?;
-        let row = row(file, register);
-        for (member, channel) in members.into_iter().zip(Channel::ALL) {
-            let Some(member) = member else { continue };
-            row[channel as usize].take(segments(member), now);
-            code.homes[member].channel = Some(channel);
-            code.homes[member].register = Some(register);
+    #[inline]
+    fn assign(&mut self, code: &mut Code, var: Var, now: u32) -> Option<u8> {
+        let home = code.homes[var];
+        if let Some(tuple) = home.tuple.expand() {
+            return self.assign_tuple(code, tuple, now);
         }
-        Ok(())
+        let segments = self.ranges.segments(var);
+        let mut first_free = |channel: Channel| {
+            Some((self.file[channel as usize].first_free(segments, now)?, channel))
+        };
+        let (register, channel) = match home.channel {
+            Some(channel) => first_free(channel)?,
+            // X goes last, as fetches need it.
+            None => Channel::ALL.into_iter().rev().filter_map(first_free).min_by_key(|it| it.0)?,
+        };
+        self.take(code, var, register, channel, now);
+        Some(register)
     }
-}
 
-#[inline]
-fn row(file: &mut Vec<[Occupancy; 4]>, register: u8) -> &mut [Occupancy; 4] {
-    let register = usize::from(register);
-    if file.len() <= register {
-        file.resize_with(register + 1, Default::default);
+    fn assign_tuple(&mut self, code: &mut Code, tuple: Tuple, now: u32) -> Option<u8> {
+        let members = code.tuples[tuple].into_iter().zip(Channel::ALL);
+        let members = members.filter_map(|(member, channel)| Some((member.expand()?, channel)));
+        let register = (0..TRIAL_REGISTERS).find(|&register| {
+            members.clone().all(|(member, channel)| {
+                self.file[channel as usize].is_free(register, self.ranges.segments(member), now)
+            })
+        })?;
+        members.for_each(|(member, channel)| self.take(code, member, register, channel, now));
+        Some(register)
     }
-    &mut file[register]
+
+    #[inline]
+    fn take(&mut self, code: &mut Code, var: Var, register: u8, channel: Channel, now: u32) {
+        self.file[channel as usize].take(register, self.ranges.segments(var), now);
+        let home = &mut code.homes[var];
+        (home.register, home.channel) = (Some(register), Some(channel));
+    }
 }

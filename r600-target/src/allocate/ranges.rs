@@ -16,10 +16,20 @@ use crate::schedule::Schedule;
 pub type Segment = Range<u32>;
 
 #[derive(Clone, Default)]
-pub struct Life {
+struct Life {
+    /// The latest so far. Most variables have no other.
+    segment: Segment,
+    /// If it has others, or some block reads it before writing it, its position in `scattered`.
+    scattered: Option<u32>,
+    is_named: bool,
+    needs_register: bool,
+}
+
+/// The life of a variable that is more than one stretch of one block.
+struct Scattered {
+    var: Var,
     /// In order, and disjoint.
-    pub segments: SmallVec<[Segment; 2]>,
-    pub needs_register: bool,
+    segments: SmallVec<[Segment; 4]>,
     /// Some block reads it before writing it.
     enters_block: bool,
 }
@@ -38,7 +48,8 @@ struct Block {
 
 #[derive(Default)]
 pub struct Ranges {
-    pub lives: PerVar<Life>,
+    lives: PerVar<Life>,
+    scattered: Vec<Scattered>,
     blocks: Vec<Block>,
     /// For each open if, the block that skips the arm being read. For each open loop, its first.
     open: Vec<usize>,
@@ -51,29 +62,90 @@ pub struct Ranges {
 impl Ranges {
     pub fn compute(&mut self, code: &Code, schedule: &Schedule) -> Result<(), Exhausted> {
         self.lives.reset(code, Life::default());
+        self.scattered.clear();
         self.blocks.clear();
         self.blocks.push(Block { times: 0..schedule.len(), ..Block::default() });
         let mut block_start = 0;
         for time in 0..schedule.len() {
-            let ops = || schedule.bundle(time).iter().map(|&at| &code.ops[at as usize]);
-            let sources = ops().flat_map(|op| code.sources_of(op));
-            for var in sources.filter(|it| it.forwarded.is_none()).filter_map(|it| it.var()) {
-                self.lives[var].read(time, block_start);
+            let bundle = schedule.bundle(time);
+            for &at in bundle {
+                for source in code.sources_of(&code.ops[at as usize]) {
+                    if let (Some(var), None) = (source.var(), source.forwarded) {
+                        self.read(var, time, block_start);
+                    }
+                }
             }
-            for op in ops() {
-                op.results.iter().for_each(|var| self.lives[var].write(time, op.has_write_mask()));
+            for &at in bundle {
+                let op = &code.ops[at as usize];
+                op.results.iter().for_each(|var| self.write(var, time, op.has_write_mask()));
                 if let Kind::Marker(marker) = op.kind {
                     self.open_block(marker, time);
                     block_start = time;
                 }
             }
         }
-        for var in code.homes.keys() {
-            if self.lives[var].enters_block && code.homes[var].pin != Some(Pin::Kept) {
-                self.follow(var)?;
+        for position in 0..self.scattered.len() {
+            let Scattered { var, segments, enters_block } = &mut self.scattered[position];
+            segments.push(self.lives[*var].segment.clone());
+            if *enters_block && code.homes[*var].pin != Some(Pin::Kept) {
+                self.follow(position)?;
             }
         }
         Ok(())
+    }
+
+    /// In order, and disjoint.
+    #[inline]
+    pub fn segments(&self, var: Var) -> &[Segment] {
+        let life = &self.lives[var];
+        match life.scattered {
+            Some(position) => &self.scattered[position as usize].segments,
+            None if life.is_named => std::slice::from_ref(&life.segment),
+            None => &[],
+        }
+    }
+
+    pub fn needs_register(&self, var: Var) -> bool {
+        self.lives[var].needs_register
+    }
+
+    #[inline]
+    fn read(&mut self, var: Var, time: u32, block_start: u32) {
+        let life = &mut self.lives[var];
+        life.needs_register = true;
+        if life.segment.end > block_start {
+            life.segment.end = time;
+        } else {
+            self.scatter(var, block_start..time).enters_block = true;
+        }
+    }
+
+    #[inline]
+    fn write(&mut self, var: Var, time: u32, can_be_masked: bool) {
+        let life = &mut self.lives[var];
+        life.needs_register |= !can_be_masked;
+        if !std::mem::replace(&mut life.is_named, true) {
+            life.segment = time..time + 1;
+        } else if life.segment.end == time {
+            life.segment.end += 1;
+        } else {
+            self.scatter(var, time..time + 1);
+        }
+    }
+
+    /// Starts another segment of a variable.
+    fn scatter(&mut self, var: Var, next: Segment) -> &mut Scattered {
+        let life = &mut self.lives[var];
+        let position = *life.scattered.get_or_insert_with(|| {
+            self.scattered.push(Scattered { var, segments: SmallVec::new(), enters_block: false });
+            self.scattered.len() as u32 - 1
+        });
+        let scattered = &mut self.scattered[position as usize];
+        let previous = std::mem::replace(&mut life.segment, next);
+        if std::mem::replace(&mut life.is_named, true) {
+            scattered.segments.push(previous);
+        }
+        scattered
     }
 
     fn open_block(&mut self, marker: Marker, time: u32) {
@@ -101,8 +173,8 @@ impl Ranges {
     }
 
     /// Walks back from each block that the variable enters to those that write it.
-    fn follow(&mut self, var: Var) -> Result<(), Exhausted> {
-        let segments = &mut self.lives[var].segments;
+    fn follow(&mut self, position: usize) -> Result<(), Exhausted> {
+        let Scattered { var, ref mut segments, .. } = self.scattered[position];
         self.pending.clear();
         self.found.clear();
         for (position, segment) in segments.drain(..).enumerate() {
@@ -140,26 +212,5 @@ impl Ranges {
             }
         }
         Ok(())
-    }
-}
-
-impl Life {
-    fn read(&mut self, time: u32, block_start: u32) {
-        self.needs_register = true;
-        match self.segments.last_mut() {
-            Some(last) if last.end > block_start => last.end = time,
-            _ => {
-                self.segments.push(block_start..time);
-                self.enters_block = true;
-            }
-        }
-    }
-
-    fn write(&mut self, time: u32, can_be_masked: bool) {
-        self.needs_register |= !can_be_masked;
-        match self.segments.last_mut() {
-            Some(last) if last.end == time => last.end += 1,
-            _ => self.segments.push(time..time + 1),
-        }
     }
 }

@@ -3,6 +3,7 @@
 mod control;
 pub mod header;
 mod stack;
+mod stencils;
 pub mod tables;
 mod waits;
 
@@ -20,11 +21,12 @@ use control::Control;
 pub use control::Program;
 pub use header::Resources;
 pub use stack::Stack;
+pub use stencils::Stencils;
+use stencils::{Form, Registers};
 
 const PREVIOUS: [PhysReg; 4] = [reg::PV_X, reg::PV_Y, reg::PV_Z, reg::PV_W];
 
-/// The values of `Updates` and `ExportOpcode`.
-const UPDATES_MASK: i64 = 1;
+/// The values of `ExportOpcode`.
 const EXPORT: i64 = 83;
 const EXPORT_DONE: i64 = 84;
 
@@ -39,6 +41,7 @@ struct WriteBits {
 pub struct Emitter<'a> {
     pub target: &'a R600,
     pub printer: Printer<'a>,
+    pub stencils: &'a mut Stencils,
     pub code: &'a Code,
     pub schedule: &'a Schedule,
 }
@@ -128,9 +131,8 @@ impl Emitter<'_> {
             GroupOperands { code: self.code, windows, literals: Literals::default() };
         for (&at, count) in members.iter().zip(1..) {
             let op = &self.code.ops[at as usize];
-            let is_move = matches!(op.opcode, Inst::MOV_TO_ROW | Inst::MOV_FROM_ROW);
-            let opcode = if is_move { Inst::MOV } else { op.opcode };
-            self.line(opcode, &operands.of(op, count == members.len()));
+            let (form, registers) = operands.of(op, count == members.len());
+            self.stencils.write(self.target, form, registers, &mut self.printer);
         }
         let mut literals = operands.literals.iter().map(|literal| match literal {
             Place::Table(symbol) => Operand::Symbol(symbol),
@@ -156,39 +158,33 @@ struct GroupOperands<'a> {
 }
 
 impl GroupOperands<'_> {
-    /// In the order of `GroupInst` in Groups.td.
-    fn of(&mut self, op: &Op, is_last: bool) -> SmallVec<[Operand; 17]> {
-        let sources = self.code.sources_of(op);
-        let mut operands = SmallVec::new();
-        match (op.results.first(), op.kind) {
-            (Some(var), _) => operands.push(self.register(var).into()),
+    fn of(&mut self, op: &Op, is_last: bool) -> (Form, Registers) {
+        let (destination, writes) = match (op.results.first(), op.kind) {
+            (Some(var), _) => (self.register(var), self.code.homes[var].register.is_some()),
             (None, Kind::Slotted(channel)) if op.opcode == Inst::MOV_TO_ROW => {
-                operands.push(self.row(channel))
+                (self.row(channel), true)
             }
-            (None, _) if TABLES.instruction(op.opcode.opcode()).defs > 0 => {
-                operands.push(reg::OQAP.into())
-            }
-            (None, _) => {}
-        }
-        sources.iter().for_each(|&source| operands.push(self.source(source)));
-        let updates = if op.kind == Kind::Branch { UPDATES_MASK } else { 0 };
-        let writes = match op.results.first() {
-            Some(var) => self.code.homes[var].register.is_some(),
-            None => op.opcode == Inst::MOV_TO_ROW,
+            (None, _) => (reg::OQAP, false),
         };
-        let fields = [is_last.into(), op.bank_swizzle.into(), updates, writes.into(), 0, 0, 0];
-        operands.extend(fields.map(Operand::Int));
-        operands.extend(sources.iter().flat_map(|it| [int(it.negate), int(it.absolute)]));
-        operands
+        let (mut registers, mut modifiers) = ([destination; 4], 0);
+        for (position, &source) in self.code.sources_of(op).iter().enumerate() {
+            registers[1 + position] = self.source(source);
+            modifiers |=
+                (u8::from(source.negate) | u8::from(source.absolute) << 1) << (2 * position);
+        }
+        let is_move = matches!(op.opcode, Inst::MOV_TO_ROW | Inst::MOV_FROM_ROW);
+        let opcode = if is_move { Inst::MOV } else { op.opcode };
+        let (bank_swizzle, updates_mask) = (op.bank_swizzle, op.kind == Kind::Branch);
+        (Form { opcode, is_last, bank_swizzle, updates_mask, writes, modifiers }, registers)
     }
 
-    fn source(&mut self, source: Source) -> Operand {
-        let register = match (source.place, source.forwarded) {
+    fn source(&mut self, source: Source) -> PhysReg {
+        match (source.place, source.forwarded) {
             (_, Some(Slot::Vector(channel))) => PREVIOUS[channel as usize],
             (_, Some(Slot::Trans)) => reg::PS,
             (Place::Var(var), _) => self.register(var),
             (Place::Queue, _) => reg::OQAP,
-            (Place::Indexed(channel), _) => return self.row(channel),
+            (Place::Indexed(channel), _) => self.row(channel),
             (Place::Constant(constant), _) => {
                 let window =
                     self.windows.insert(constant.window()).expect("the clause has the window");
@@ -202,8 +198,7 @@ impl GroupOperands<'_> {
                     isa::members(class::R600_Literal)[position]
                 })
             }
-        };
-        register.into()
+        }
     }
 
     fn register(&self, var: Var) -> PhysReg {
@@ -214,9 +209,8 @@ impl GroupOperands<'_> {
         isa::members(class::R600_Reg32)[4 * usize::from(home.register.unwrap_or(0)) + channel]
     }
 
-    fn row(&self, channel: Channel) -> Operand {
+    fn row(&self, channel: Channel) -> PhysReg {
         isa::members(class::R600_Indexed)[4 * usize::from(self.code.frame_base) + channel as usize]
-            .into()
     }
 }
 

@@ -57,6 +57,7 @@ impl<'a> Translator<'a> {
     ) -> Result<Self> {
         values.first_lane.resize(function.classes.len(), 0);
         values.lanes.clear();
+        values.lanes.reserve(2 * function.classes.len());
         values.inputs.clear();
         values.kept.clear();
         for &register in function.live_outs.iter().chain(&function.reserved) {
@@ -99,10 +100,11 @@ impl<'a> Translator<'a> {
         self.define(register, &lanes);
     }
 
+    #[inline]
     fn define(&mut self, register: Operand, lanes: &[Source]) {
         if let Operand::Virtual(register) = register {
             self.values.first_lane[register.index()] = self.values.lanes.len() as u32;
-            self.values.lanes.extend_from_slice(lanes);
+            lanes.iter().for_each(|&lane| self.values.lanes.push(lane));
         }
     }
 
@@ -128,6 +130,7 @@ impl<'a> Translator<'a> {
         }
     }
 
+    #[inline]
     pub(super) fn source(&self, operand: Operand) -> Source {
         let place = match operand {
             Operand::Virtual(register) => {
@@ -196,26 +199,21 @@ impl<'a> Translator<'a> {
     }
 
     /// Copies to a register whatever one instruction could not read in place.
+    #[inline]
     pub(super) fn alu_sources(
         &mut self,
         operands: &[Operand],
         has_modifiers: bool,
     ) -> SmallVec<[Source; 3]> {
-        let mut sources = SmallVec::<[Source; 3]>::new();
-        let half = |source: &Source| {
-            if let Place::Constant(constant) = source.place { Some(constant.half()) } else { None }
-        };
-        for &operand in operands {
+        let mut sources = [UNDEFINED; 3];
+        for (position, &operand) in operands.iter().enumerate() {
             let source = self.source(operand);
             let takes_modifiers = has_modifiers && !(source.absolute && operands.len() == 3);
-            let is_third_half = matches!(sources[..], [a, b] if {
-                let [a, b, c] = [a, b, source].map(|source| half(&source));
-                a.is_some() && b.is_some() && c.is_some() && a != b && b != c && a != c
-            });
-            let fits = (takes_modifiers || !source.is_modified()) && !is_third_half;
-            sources.push(if fits { source } else { self.in_register(source) });
+            let fits = (takes_modifiers || !source.is_modified())
+                && !are_three_halves([sources[0], sources[1], source]);
+            sources[position] = if fits { source } else { self.in_register(source) };
         }
-        sources
+        SmallVec::from_buf_and_len(sources, operands.len())
     }
 
     pub(super) fn in_register(&mut self, source: Source) -> Source {
@@ -307,6 +305,16 @@ impl<'a> Translator<'a> {
         parts.chunks_exact(2).for_each(|part| lanes[number(part[1])] = self.source(part[0]));
         self.define(result, &lanes);
     }
+}
+
+/// Whether they read more of the constant cache than one group can.
+#[inline]
+fn are_three_halves(sources: [Source; 3]) -> bool {
+    let [Place::Constant(a), Place::Constant(b), Place::Constant(c)] = sources.map(|it| it.place)
+    else {
+        return false;
+    };
+    a.half() != b.half() && b.half() != c.half() && a.half() != c.half()
 }
 
 /// The array base and the kind of an export.

@@ -59,7 +59,7 @@ impl Flattener {
         bare_arms: BareArms,
         code: &mut Code,
     ) -> Result<()> {
-        code.clear();
+        code.reset(function.insts.len());
         self.copies.clear();
         let mut values = std::mem::take(&mut self.values);
         let mut translator = Translator::start(function, frame, code, &mut values)?;

@@ -55,7 +55,7 @@ impl Schedule {
     }
 
     pub(super) fn push(&mut self, bundle: impl IntoIterator<Item = u32>) -> &mut Clause {
-        self.order.extend(bundle);
+        bundle.into_iter().for_each(|at| self.order.push(at));
         self.ends.push(self.order.len() as u32);
         let clause = self.clauses.last_mut().expect("a clause is opened before it is filled");
         clause.bundles.end += 1;

@@ -1,16 +1,22 @@
 //! What each operation of a straight-line region waits for, and how urgent it is.
 
-use std::ops::Range;
+use std::ops::{Index, IndexMut, Range};
 
-use crate::code::{Code, Kind, PerVar, Space, Touch};
+use crate::code::{Code, Kind, Op, PerVar, Space, Touch};
 
 const NONE: u32 = u32::MAX;
 
+/// When an operation lets go of those that wait for it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Moment {
+    /// It has joined a group. What overwrites its sources may join that too.
+    Admitted,
+    Done,
+}
+
 #[derive(Clone, Copy)]
-pub struct Edge {
-    pub to: u32,
-    /// The later operation overwrites what the earlier reads, so the two may share a group.
-    pub is_anti: bool,
+struct Edge {
+    to: u32,
     next: u32,
 }
 
@@ -27,110 +33,145 @@ pub struct Urgency {
 pub struct Node {
     pub waits_for: u32,
     pub urgency: Urgency,
-    first_edge: u32,
+    /// By [`Moment`].
+    first_edges: [u32; 2],
+    is_alu: bool,
+    /// It cannot wait, so its leader waits in its place.
+    pub follows_leader: bool,
 }
 
-/// Nodes are indexed by the position of their operation in the whole code.
+/// Index it with the position of an operation in the whole code.
 #[derive(Default)]
 pub struct Graph {
-    pub nodes: Vec<Node>,
+    start: u32,
+    nodes: Vec<Node>,
     edges: Vec<Edge>,
     /// The nearest write of each variable in the direction that a sweep came from.
     nearest_write: PerVar<u32>,
 }
 
+impl Index<u32> for Graph {
+    type Output = Node;
+
+    #[inline]
+    fn index(&self, at: u32) -> &Node {
+        &self.nodes[(at - self.start) as usize]
+    }
+}
+
+impl IndexMut<u32> for Graph {
+    #[inline]
+    fn index_mut(&mut self, at: u32) -> &mut Node {
+        &mut self.nodes[(at - self.start) as usize]
+    }
+}
+
 impl Graph {
     pub fn reset(&mut self, code: &Code) {
-        self.nodes.clear();
-        self.nodes.resize(
-            code.ops.len(),
-            Node { waits_for: 0, urgency: Urgency::default(), first_edge: NONE },
-        );
         self.nearest_write.reset(code, NONE);
     }
 
     pub fn build(&mut self, code: &Code, region: Range<u32>) {
+        self.start = region.start;
+        self.nodes.clear();
         self.edges.clear();
+        let ops = &code.ops[region.start as usize..region.end as usize];
         let mut last_write = [NONE; Space::ALL.len()];
-        for at in region.clone() {
-            let op = &code.ops[at as usize];
-            for var in code.reads(op).chain(op.results.iter()) {
-                self.link(code, &region, self.nearest_write[var], at, false);
+        let mut follows_leader = false;
+        for (at, op) in region.clone().zip(ops) {
+            let (urgency, first_edges, is_alu) = (Urgency::default(), [NONE; 2], op.is_alu());
+            self.nodes.push(Node { waits_for: 0, urgency, first_edges, is_alu, follows_leader });
+            follows_leader = op.kind == Kind::Leader;
+            code.reads(op).for_each(|var| self.wait_for(self.nearest_write[var], at));
+            for var in op.results.iter() {
+                let previous = std::mem::replace(&mut self.nearest_write[var], at);
+                self.wait_for(previous, at);
             }
-            op.results.iter().for_each(|var| self.nearest_write[var] = at);
             for (space, writes) in spaces(op.touch) {
-                self.link(code, &region, last_write[space], at, false);
+                self.wait_for(last_write[space], at);
                 if writes {
                     last_write[space] = at;
                 }
             }
         }
         let mut next_write = [NONE; Space::ALL.len()];
-        for at in region.clone().rev() {
-            let op = &code.ops[at as usize];
-            for var in code.reads(op) {
-                self.link(code, &region, at, self.nearest_write[var], true);
-            }
+        for (at, op) in region.zip(ops).rev() {
+            code.reads(op).for_each(|var| self.hold(at, self.nearest_write[var], Moment::Admitted));
             op.results.iter().for_each(|var| self.nearest_write[var] = at);
             for (space, writes) in spaces(op.touch) {
                 if writes {
                     next_write[space] = at;
                 } else {
-                    self.link(code, &region, at, next_write[space], false);
+                    self.hold(at, next_write[space], Moment::Done);
                 }
             }
-            self.nodes[at as usize].urgency = self.urgency(code, at);
+            self[at].urgency = self.urgency(op, at);
         }
     }
 
-    /// Orders two operations, if both are in the region.
+    /// Makes an operation wait for another, if that is an earlier one of the region.
     #[inline]
-    fn link(&mut self, code: &Code, region: &Range<u32>, from: u32, mut to: u32, is_anti: bool) {
-        if from < region.start || from >= to || to >= region.end {
-            return;
-        }
-        // What follows a leader cannot wait, so the leader waits in its place.
-        to -= u32::from(code.ops[to as usize - 1].kind == Kind::Leader);
-        if from != to {
-            let next = std::mem::replace(
-                &mut self.nodes[from as usize].first_edge,
-                self.edges.len() as u32,
-            );
-            self.edges.push(Edge { to, is_anti, next });
-            self.nodes[to as usize].waits_for += 1;
+    fn wait_for(&mut self, earlier: u32, at: u32) {
+        if (self.start..at).contains(&earlier) {
+            self.link(earlier, at, Moment::Done);
         }
     }
 
-    fn urgency(&self, code: &Code, at: u32) -> Urgency {
-        let op = &code.ops[at as usize];
+    /// Makes another operation wait for this, if it is a later one of the region.
+    #[inline]
+    fn hold(&mut self, at: u32, later: u32, moment: Moment) {
+        if later > at && later != NONE {
+            self.link(at, later, moment);
+        }
+    }
+
+    #[inline]
+    fn link(&mut self, from: u32, mut to: u32, moment: Moment) {
+        to -= u32::from(self[to].follows_leader);
+        if from != to {
+            let edge = self.edges.len() as u32;
+            let next = std::mem::replace(&mut self[from].first_edges[moment as usize], edge);
+            self.edges.push(Edge { to, next });
+            self[to].waits_for += 1;
+        }
+    }
+
+    #[inline]
+    fn urgency(&self, op: &Op, at: u32) -> Urgency {
+        let Node { first_edges, is_alu, .. } = self[at];
         let mut most = Urgency::default();
         if op.kind == Kind::Leader {
-            most = self.nodes[at as usize + 1].urgency;
+            most = self[at + 1].urgency;
         }
-        let mut cursor = self.edges_from(at);
-        while let Some(edge) = self.next_edge(&mut cursor) {
-            let Urgency { clauses, groups } = self.nodes[edge.to as usize].urgency;
-            let resumes = !op.is_alu() && code.ops[edge.to as usize].is_alu();
-            most.clauses = most.clauses.max(clauses + u16::from(resumes));
-            most.groups = most.groups.max(groups - u16::from(edge.is_anti && groups > 0));
+        for moment in [Moment::Admitted, Moment::Done] {
+            let mut cursor = first_edges[moment as usize];
+            while let Some(&Edge { to, next }) = self.edges.get(cursor as usize) {
+                let Urgency { clauses, groups } = self[to].urgency;
+                let resumes = !is_alu && self[to].is_alu;
+                most.clauses = most.clauses.max(clauses + u16::from(resumes));
+                most.groups =
+                    most.groups.max(groups.saturating_sub((moment != Moment::Done).into()));
+                cursor = next;
+            }
         }
-        most.groups += u16::from(op.is_alu());
+        most.groups += u16::from(is_alu);
         most
     }
 
-    pub fn edges_from(&self, at: u32) -> Cursor {
-        Cursor(self.nodes[at as usize].first_edge)
-    }
-
-    pub fn next_edge(&self, cursor: &mut Cursor) -> Option<Edge> {
-        let edge = *self.edges.get(cursor.0 as usize)?;
-        cursor.0 = edge.next;
-        Some(edge)
+    /// Adds to `released` the operations that were waiting only for this moment of this one.
+    #[inline]
+    pub fn release(&mut self, at: u32, moment: Moment, released: &mut Vec<u32>) {
+        let mut cursor = self[at].first_edges[moment as usize];
+        while let Some(&Edge { to, next }) = self.edges.get(cursor as usize) {
+            let node = &mut self[to];
+            node.waits_for -= 1;
+            if node.waits_for == 0 {
+                released.push(to);
+            }
+            cursor = next;
+        }
     }
 }
-
-/// A place in a node's list of edges, which leaves the graph free to be changed.
-pub struct Cursor(u32);
 
 /// Each space that is touched, and whether it is written.
 fn spaces(touch: Touch) -> impl Iterator<Item = (usize, bool)> {

@@ -3,7 +3,7 @@
 //! Registers are not allocated yet, and need not be: two live variables of one channel are
 //! always in different registers.
 
-use crate::code::{Channel, Code, Kind, Mask, Op, Place, Unit, Var, Window};
+use crate::code::{Channel, Code, Kind, Mask, Op, Place, Slot, Unit, Var, Window};
 
 /// The cycle in which each source is read, by bank swizzle.
 const VECTOR_CYCLES: [[u8; 3]; 6] =
@@ -22,12 +22,13 @@ impl<T: Copy, const N: usize> Default for Few<T, N> {
 
 impl<T: Copy + PartialEq, const N: usize> Few<T, N> {
     /// Returns the item's position, if it is there or there is room for it.
+    #[inline]
     pub fn insert(&mut self, item: T) -> Option<usize> {
         self.0.iter_mut().position(|held| *held.get_or_insert(item) == item)
     }
 
     pub fn iter(&self) -> impl Iterator<Item = T> {
-        self.0.into_iter().flatten()
+        self.0.iter().map_while(|&held| held)
     }
 }
 
@@ -50,24 +51,25 @@ struct Ports([[u32; 4]; 3]);
 
 impl Ports {
     /// Takes the ports under the first bank swizzle that fits.
+    #[inline]
     fn take(&mut self, reads: &[Read; 3], swizzles: &[[u8; 3]], first_cycle: u8) -> Option<u8> {
         let fits = |cycles: &[u8; 3]| {
             let mut ports = *self;
-            let all_fit = reads.iter().zip(cycles).all(|(&read, &cycle)| match read {
-                Read::Nothing => true,
-                Read::Forwarded => cycle >= first_cycle,
-                Read::Port(channel, var) => {
+            let all_fit = (0..3).all(|source| match (reads[source], cycles[source]) {
+                (Read::Nothing, _) => true,
+                (Read::Forwarded, cycle) => cycle >= first_cycle,
+                (Read::Port(channel, var), cycle) => {
                     let holder =
                         std::mem::replace(&mut ports.0[usize::from(cycle)][channel as usize], var);
                     cycle >= first_cycle && (holder == 0 || holder == var)
                 }
             });
-            all_fit.then_some(ports)
+            if all_fit {
+                *self = ports;
+            }
+            all_fit
         };
-        let (swizzle, ports) =
-            (0..).zip(swizzles).find_map(|(at, cycles)| Some((at, fits(cycles)?)))?;
-        *self = ports;
-        Some(swizzle)
+        swizzles.iter().position(fits).map(|swizzle| swizzle as u8)
     }
 }
 
@@ -76,7 +78,6 @@ pub struct Member {
     pub op: u32,
     /// `None` leaves the choice until the group is complete.
     pub channel: Option<Channel>,
-    pub bank_swizzle: u8,
 }
 
 #[derive(Default)]
@@ -94,33 +95,32 @@ pub struct Group {
     /// An LDS operation shares a group with no trans instruction, and no pop of its queue.
     has_lds: bool,
     pops_queue: bool,
+    /// Whether all that its vector slots do is to compute.
+    pub is_plain: bool,
+    pub has_barrier: bool,
 }
 
 impl Group {
     pub fn new(windows: Windows) -> Self {
-        Self { windows, ..Self::default() }
+        Self { windows, is_plain: true, ..Self::default() }
     }
 
     pub fn vector(&self) -> &[Member] {
         &self.vector[..self.vector_count]
     }
 
-    /// The kinds of the operations in the vector slots.
-    pub fn kinds(&self, code: &Code) -> impl Iterator<Item = Kind> {
-        self.vector().iter().map(|member| code.ops[member.op as usize].kind)
-    }
-
     pub fn len(&self) -> usize {
         self.vector_count + usize::from(self.trans.is_some())
     }
 
-    /// Adds the operation if the hardware allows it. `is_forwarded` tells which variables the
-    /// previous group left in PV or PS.
+    /// Adds the operation if the hardware allows it, and sets its bank swizzle and which of its
+    /// sources are forwarded. `forwarded` tells which variables the previous group left in PV or PS.
+    #[inline]
     pub fn admit(
         &mut self,
-        code: &Code,
+        code: &mut Code,
         at: u32,
-        is_forwarded: impl Fn(Var) -> bool,
+        forwarded: impl Fn(Var) -> Option<Slot>,
     ) -> Option<()> {
         let op = &code.ops[at as usize];
         let (unit, channel) = demands(code, op);
@@ -136,19 +136,29 @@ impl Group {
         }
 
         let (mut literals, mut halves, mut windows) = (self.literals, self.halves, self.windows);
-        let (mut reads, mut constants) = ([Read::Nothing; 3], 0);
-        for (read, source) in reads.iter_mut().zip(code.sources_of(op)) {
-            constants += u8::from(source.place.is_constant());
+        let (mut reads, mut constants, mut pops_queue) = ([Read::Nothing; 3], 0, false);
+        for (read, source) in reads.iter_mut().zip(&mut code.sources[op.sources()]) {
             match source.place {
-                Place::Var(var) if is_forwarded(var) => *read = Read::Forwarded,
-                Place::Var(var) => *read = Read::Port(code.homes[var].channel?, var.as_u32() + 1),
+                Place::Var(var) => {
+                    source.forwarded = forwarded(var);
+                    *read = match source.forwarded {
+                        Some(_) => Read::Forwarded,
+                        None => Read::Port(code.homes[var].channel?, var.as_u32() + 1),
+                    };
+                }
                 Place::Indexed(channel) => *read = Read::Port(channel, u32::MAX),
+                Place::Queue => pops_queue = true,
                 Place::Constant(constant) => {
+                    constants += 1;
                     halves.insert(constant.half())?;
                     windows.insert(constant.window())?;
                 }
-                place if place.is_literal() => drop(literals.insert(place)?),
-                _ => {}
+                place @ (Place::Bits(_) | Place::Table(_)) => {
+                    constants += 1;
+                    if place.inline().is_none() {
+                        literals.insert(place)?;
+                    }
+                }
             }
         }
         let bank_swizzle = match in_trans {
@@ -164,12 +174,15 @@ impl Group {
 
         (self.literals, self.halves, self.windows) = (literals, halves, windows);
         self.has_lds |= op.accesses_lds();
-        self.pops_queue |= code.sources_of(op).iter().any(|source| source.place == Place::Queue);
-        let member = Member { op: at, channel, bank_swizzle };
+        self.pops_queue |= pops_queue;
+        self.is_plain &= matches!(op.kind, Kind::Alu(_)) || in_trans;
+        self.has_barrier |= op.kind == Kind::Barrier;
+        code.ops[at as usize].bank_swizzle = bank_swizzle;
+        let member = Member { op: at, channel };
         if in_trans {
             self.trans = Some(member);
         } else {
-            channel.into_iter().for_each(|channel| self.taken.insert(channel));
+            channel.inspect(|&channel| self.taken.insert(channel));
             self.vector[self.vector_count] = member;
             self.vector_count += 1;
         }

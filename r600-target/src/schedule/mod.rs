@@ -8,13 +8,12 @@ mod graph;
 mod group;
 mod usage;
 
-use std::cmp::Reverse;
 use std::ops::Range;
 
-use crate::code::{Channel, Code, Kind, Mask, Slot, Var};
+use crate::code::{Channel, Code, Kind, Mask, Slot};
 pub use bundles::{Clause, Schedule};
-use graph::{Graph, Urgency};
-use group::{Group, Member};
+use graph::{Graph, Moment, Urgency};
+use group::Group;
 pub use group::{Literals, Windows};
 use usage::Usage;
 
@@ -41,8 +40,23 @@ impl Appetite {
     pub const IN_ORDER: Self = Self { live: 0, lookahead: 0 };
 }
 
-/// The best candidate is the greatest.
-type Candidate = (Urgency, Reverse<u32>);
+/// An operation and its urgency, as one number. The best is the greatest.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Candidate(u64);
+
+impl Candidate {
+    fn new(Urgency { clauses, groups }: Urgency, at: u32) -> Self {
+        Self(u64::from(clauses) << 48 | u64::from(groups) << 32 | u64::from(!at))
+    }
+
+    fn clauses(self) -> u16 {
+        (self.0 >> 48) as u16
+    }
+
+    fn at(self) -> u32 {
+        !self.0 as u32
+    }
+}
 
 #[derive(Default)]
 pub struct Scheduler {
@@ -93,8 +107,7 @@ impl Scheduler {
             Some(region.end - 1).filter(|&last| code.ops[last as usize].kind == Kind::Branch);
         self.unscheduled = region.len() - usize::from(branch.is_some());
         for at in region.clone() {
-            let follows = at > region.start && code.ops[at as usize - 1].kind == Kind::Leader;
-            if self.graph.nodes[at as usize].waits_for == 0 && !follows {
+            if self.graph[at].waits_for == 0 && !self.graph[at].follows_leader {
                 self.released.push(at);
             }
         }
@@ -114,7 +127,7 @@ impl Scheduler {
         let limit = if self.is_crowded { appetite.live * 3 / 4 } else { appetite.live };
         if self.is_crowded != (self.usage.live() >= limit) {
             self.is_crowded = !self.is_crowded;
-            self.released.extend(self.ready.drain(..).map(|(_, Reverse(at))| at));
+            self.released.extend(self.ready.drain(..).map(Candidate::at));
         }
         while let Some(at) = self.released.pop() {
             match code.ops[at as usize].kind {
@@ -130,42 +143,40 @@ impl Scheduler {
 
     /// Returns its position among the candidates.
     fn add_candidate(&mut self, at: u32) -> usize {
-        let urgency = if self.is_crowded {
-            Urgency::default()
-        } else {
-            self.graph.nodes[at as usize].urgency
-        };
-        let position = self.ready.partition_point(|&other| other < (urgency, Reverse(at)));
-        self.ready.insert(position, (urgency, Reverse(at)));
+        let urgency = if self.is_crowded { Urgency::default() } else { self.graph[at].urgency };
+        let candidate = Candidate::new(urgency, at);
+        let position = self.ready.partition_point(|&other| other < candidate);
+        self.ready.insert(position, candidate);
         position
     }
 
     /// An ALU clause goes on for as long as it has work that cannot wait for a later one.
     fn memory_comes_first(&self) -> bool {
-        let Some(&(urgency, position)) = self.ready.last() else {
+        let Some(best) = self.ready.last() else {
             return !self.ready_memory.is_empty();
         };
         self.ready_memory.iter().rev().take(MOST_FETCHES).any(|&at| match self.is_crowded {
-            true => Reverse(at) > position,
-            false => self.graph.nodes[at as usize].urgency.clauses > urgency.clauses,
+            true => at < best.at(),
+            false => self.graph[at].urgency.clauses > best.clauses(),
         })
     }
 
     /// Issues one fetch clause, or one write.
-    fn issue_memory(&mut self, code: &Code, appetite: Appetite) {
+    fn issue_memory(&mut self, code: &mut Code, appetite: Appetite) {
         self.open_clause();
-        let is_fetch = |at: u32| matches!(code.ops[at as usize].kind, Kind::Fetch { .. });
+        let is_fetch =
+            |code: &Code, at: u32| matches!(code.ops[at as usize].kind, Kind::Fetch { .. });
         let Some(&first) = self.ready_memory.last() else { return };
-        for _ in 0..if is_fetch(first) { MOST_FETCHES } else { 1 } {
+        for _ in 0..if is_fetch(code, first) { MOST_FETCHES } else { 1 } {
             let has_room = self.usage.live() < appetite.live;
-            let next = self.ready_memory.iter().rposition(|&at| at == first || is_fetch(at));
+            let next = self.ready_memory.iter().rposition(|&at| at == first || is_fetch(code, at));
             let is_wanted = |&position: &usize| {
                 has_room || self.ready_memory[position] - first <= appetite.lookahead / 4
             };
             let Some(position) = next.filter(is_wanted) else { break };
             let at = self.ready_memory.remove(position);
             self.schedule.push([at]);
-            self.release(at, true);
+            self.graph.release(at, Moment::Admitted, &mut self.released);
             self.retire(code, at, None);
             self.unscheduled -= 1;
         }
@@ -191,9 +202,9 @@ impl Scheduler {
             );
         }
         self.fill(code, &mut group, words + 2 * GROUP_WORDS <= CLAUSE_WORDS, appetite);
-        if self.unscheduled == 0 && group.kinds(code).all(|kind| matches!(kind, Kind::Alu(_))) {
+        if self.unscheduled == 0 && group.is_plain {
             branch.take_if(|&mut at| {
-                self.graph.nodes[at as usize].waits_for == 0 && self.admit(code, &mut group, at)
+                self.graph[at].waits_for == 0 && self.admit(code, &mut group, at)
             });
         }
         if group.len() == 0 {
@@ -207,12 +218,12 @@ impl Scheduler {
 
     fn fill(
         &mut self,
-        code: &Code,
+        code: &mut Code,
         group: &mut Group,
         has_room_to_follow: bool,
         appetite: Appetite,
     ) {
-        let oldest = self.ready.last().map_or(0, |&(_, Reverse(at))| at);
+        let oldest = self.ready.last().map_or(0, |best| best.at());
         let (mut position, mut misfits) = (self.ready.len(), 0);
         while group.len() < 5 && misfits < MOST_MISFITS {
             // An overwrite may join the group of the last read that it waited for.
@@ -224,7 +235,7 @@ impl Scheduler {
             }
             let Some(next) = position.checked_sub(1) else { break };
             position = next;
-            let (_, Reverse(at)) = self.ready[position];
+            let at = self.ready[position].at();
             if self.is_crowded && at > oldest + appetite.lookahead {
                 break;
             }
@@ -245,10 +256,12 @@ impl Scheduler {
         }
     }
 
-    fn admit(&mut self, code: &Code, group: &mut Group, at: u32) -> bool {
-        let is_admitted = group.admit(code, at, |var| self.forwarded(var).is_some()).is_some();
+    fn admit(&mut self, code: &mut Code, group: &mut Group, at: u32) -> bool {
+        let now = self.schedule.len();
+        let forwarded = |var| self.usage.result_before(var, now).filter(|_| self.in_alu_clause);
+        let is_admitted = group.admit(code, at, forwarded).is_some();
         if is_admitted {
-            self.release(at, true);
+            self.graph.release(at, Moment::Admitted, &mut self.released);
             match code.ops[at as usize].kind {
                 Kind::Leader => self.follower = Some(at + 1),
                 Kind::Branch => return true,
@@ -259,60 +272,39 @@ impl Scheduler {
         is_admitted
     }
 
-    /// The slot of the previous group that holds the variable.
-    fn forwarded(&self, var: Var) -> Option<Slot> {
-        self.usage.result_before(var, self.schedule.len()).filter(|_| self.in_alu_clause)
-    }
-
     fn commit(&mut self, code: &mut Code, group: &Group) {
-        let mut slots: [Option<Member>; 5] = [None, None, None, None, group.trans];
-        let mut taken = group.taken;
+        let (mut by_channel, mut taken) = ([0; 4], group.taken);
         for &member in group.vector() {
             let channel = member.channel.unwrap_or_else(|| self.usage.emptiest_channel(taken));
             taken.insert(channel);
-            slots[channel as usize] = Some(member);
-        }
-        for member in slots.iter().flatten() {
-            let op = &mut code.ops[member.op as usize];
-            op.bank_swizzle = member.bank_swizzle;
-            for source in &mut code.sources[op.sources()] {
-                source.forwarded = source.var().and_then(|var| self.forwarded(var));
-            }
+            by_channel[channel as usize] = member.op;
         }
         if !self.in_alu_clause {
             self.open_clause();
         }
-        let clause = self.schedule.push(slots.iter().flatten().map(|member| member.op));
+        let vector = taken.channels().map(|channel| by_channel[channel as usize]);
+        let clause = self.schedule.push(vector.chain(group.trans.map(|member| member.op)));
         clause.words += (group.len() + group.literals.iter().count().div_ceil(2)) as u32;
         clause.windows = group.windows;
-        self.in_alu_clause = group.kinds(code).all(|kind| kind != Kind::Barrier);
+        self.in_alu_clause = !group.has_barrier;
 
-        for (index, member) in slots.into_iter().enumerate() {
-            let Some(member) = member else { continue };
-            let vector = Channel::ALL.get(index).copied();
-            if let Some(var) = code.ops[member.op as usize].results.first() {
-                let channel = vector
-                    .or(member.channel)
-                    .unwrap_or_else(|| self.usage.emptiest_channel(Mask(0)));
-                code.homes[var].channel = Some(channel);
-            }
-            self.retire(code, member.op, Some(vector.map_or(Slot::Trans, Slot::Vector)));
+        for channel in taken.channels() {
+            self.retire(code, by_channel[channel as usize], Some((Slot::Vector(channel), channel)));
+        }
+        if let Some(member) = group.trans {
+            let channel = member.channel.unwrap_or_else(|| self.usage.emptiest_channel(Mask(0)));
+            self.retire(code, member.op, Some((Slot::Trans, channel)));
         }
     }
 
-    fn retire(&mut self, code: &Code, at: u32, slot: Option<Slot>) {
-        self.usage.record(code, &code.ops[at as usize], slot, self.schedule.len());
-        self.release(at, false);
-    }
-
-    fn release(&mut self, at: u32, anti: bool) {
-        let mut cursor = self.graph.edges_from(at);
-        while let Some(edge) = self.graph.next_edge(&mut cursor) {
-            if edge.is_anti == anti {
-                let node = &mut self.graph.nodes[edge.to as usize];
-                node.waits_for -= 1;
-                self.released.extend((node.waits_for == 0).then_some(edge.to));
-            }
+    /// An ALU operation has a slot, and a channel for its result.
+    #[inline]
+    fn retire(&mut self, code: &mut Code, at: u32, place: Option<(Slot, Channel)>) {
+        let op = &code.ops[at as usize];
+        if let (Some(var), Some((_, channel))) = (op.results.first(), place) {
+            code.homes[var].channel = Some(channel);
         }
+        self.usage.record(code, op, place.map(|(slot, _)| slot), self.schedule.len());
+        self.graph.release(at, Moment::Done, &mut self.released);
     }
 }

@@ -6,7 +6,8 @@ use crate::code::{Channel, Code, Mask, Op, PerVar, Pin, Slot, Var};
 struct State {
     reads_left: u32,
     /// The time after its latest write, and the slot that wrote it, if an ALU operation did.
-    result: Option<(u32, Slot)>,
+    written: u32,
+    slot: Option<Slot>,
     is_live: bool,
 }
 
@@ -37,17 +38,24 @@ impl Usage {
 
     /// The slot that wrote the variable in the group just before `time`.
     pub fn result_before(&self, var: Var, time: u32) -> Option<Slot> {
-        self.states[var].result.filter(|&(after, _)| after == time).map(|(_, slot)| slot)
+        let State { written, slot, .. } = self.states[var];
+        slot.filter(|_| written == time)
     }
 
     /// Balancing the channels saves both registers and read ports. X goes last, as fetches need it.
     pub fn emptiest_channel(&self, taken: Mask) -> Channel {
-        let free = Channel::ALL.into_iter().rev().filter(|&channel| !taken.has(channel));
-        let load = |&channel: &Channel| self.live[channel as usize] + self.kept[channel as usize];
-        free.min_by_key(load).unwrap_or(Channel::X)
+        let mut best = (u32::MAX, Channel::X);
+        for channel in Channel::ALL {
+            let load = self.live[channel as usize] + self.kept[channel as usize];
+            if !taken.has(channel) && load <= best.0 {
+                best = (load, channel);
+            }
+        }
+        best.1
     }
 
     /// Notes an operation that issued just before `time`.
+    #[inline]
     pub fn record(&mut self, code: &Code, op: &Op, slot: Option<Slot>, time: u32) {
         let channel = |var: Var| code.homes[var].channel.map_or(0, |channel| channel as usize);
         for var in code.reads(op) {
@@ -59,7 +67,7 @@ impl Usage {
         }
         for var in op.results.iter() {
             let state = &mut self.states[var];
-            state.result = slot.map(|slot| (time, slot));
+            (state.written, state.slot) = (time, slot);
             if state.reads_left > 0 && !std::mem::replace(&mut state.is_live, true) {
                 self.live[channel(var)] += 1;
             }
