@@ -123,7 +123,7 @@ impl Assembler {
         self.check(instruction)?;
         let info = self.tables().instruction(instruction.opcode);
         let missing = || Error::new(format!("`{}` has no encoding of its own", info.name));
-        let encoding = info.encoding.as_ref().ok_or_else(missing)?;
+        let encoding = info.encoding.ok_or_else(missing)?;
         codec::append(
             codec::encode(self.tables(), encoding, &instruction.operands),
             encoding.size,
@@ -172,13 +172,15 @@ impl Assembler {
     pub(crate) fn check(&self, instruction: &Instruction) -> Result<(), Error> {
         let tables = self.tables();
         let Opcode(number) = instruction.opcode;
-        let info = tables.instructions.get(usize::from(number));
-        let info = info.ok_or_else(|| Error::new(format!("there is no opcode {number}")))?;
+        if usize::from(number) >= tables.instructions.len() {
+            return Err(Error::new(format!("there is no opcode {number}")));
+        }
+        let info = tables.instruction(instruction.opcode);
         let name = info.name;
         let operands = &instruction.operands;
         let problem = if operands.len() != info.kinds.len() {
             format!("takes {} operands, but is given {}", info.kinds.len(), operands.len())
-        } else if let Some(lack) = text::describe_lack(tables, self.features(), info.needs) {
+        } else if let Some(lack) = text::describe_lack(tables, self.features(), *info.needs) {
             lack
         } else if operands.iter().any(|operand| matches!(operand, Operand::Symbolic(_))) {
             "is given an expression".to_owned()

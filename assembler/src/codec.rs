@@ -50,12 +50,15 @@ impl Field {
 /// The bits of an instruction whose operands fit it. One that is not known yet gets zeros.
 #[inline]
 pub fn encode(tables: &Tables, encoding: &Encoding, operands: &[Operand]) -> u128 {
-    let fields = encoding.fields.iter().zip(operands).map(|(field, operand)| match *operand {
-        _ if field.runs.is_empty() => 0,
-        Operand::Register(it) => field.scatter(tables.registers[usize::from(it.0)].encoding.into()),
-        Operand::Number(number) => field.scatter(number),
-        Operand::Symbolic(_) => 0,
-    });
+    let fields =
+        encoding.fields.get(tables).iter().zip(operands).map(|(field, operand)| match *operand {
+            _ if field.runs.is_empty() => 0,
+            Operand::Register(it) => {
+                field.scatter(tables.registers[usize::from(it.0)].encoding.into())
+            }
+            Operand::Number(number) => field.scatter(number),
+            Operand::Symbolic(_) => 0,
+        });
     fields.fold(encoding.fixed_bits, |word, bits| word | bits)
 }
 
@@ -83,17 +86,17 @@ pub fn decode(
                 let chosen = (word >> shift) as u64 & low_bits(width);
                 node = &decoder.nodes[first as usize + chosen as usize];
             }
-            Node::Candidates(candidates) => break candidates,
+            Node::Candidates(candidates) => break candidates.get(tables),
         }
     };
     candidates.iter().find_map(|&opcode| {
         let info = tables.instruction(Opcode(opcode));
-        let encoding = info.encoding.as_ref()?;
+        let encoding = info.encoding?;
         let size = usize::from(encoding.size);
         let is_it = word & encoding.fixed_mask == encoding.fixed_bits
             && size <= bytes.len()
-            && features.meet(info.needs);
-        let operands = is_it.then(|| operands_in(info, encoding, word))??;
+            && features.meet(*info.needs);
+        let operands = is_it.then(|| operands_in(info, encoding.fields.get(tables), word))??;
         let is_whole = || encode(tables, encoding, &operands) == word_at(&bytes[..size]);
         (!encoding.has_repeats || is_whole())
             .then_some((Instruction { opcode: Opcode(opcode), operands }, size))
@@ -101,9 +104,9 @@ pub fn decode(
 }
 
 #[inline]
-fn operands_in(info: &InstInfo, encoding: &Encoding, word: u128) -> Option<Operands> {
+fn operands_in(info: InstInfo, fields: &[Field], word: u128) -> Option<Operands> {
     let mut operands = zeros(info.kinds.len());
-    for ((operand, field), kind) in operands.iter_mut().zip(encoding.fields).zip(info.kinds) {
+    for ((operand, field), kind) in operands.iter_mut().zip(fields).zip(info.kinds) {
         let value = field.gather(word);
         *operand = match kind {
             Kind::Register(_) => match *field.registers.get(value as usize)? {
@@ -119,7 +122,7 @@ fn operands_in(info: &InstInfo, encoding: &Encoding, word: u128) -> Option<Opera
 }
 
 #[inline]
-pub fn copy_ties(info: &InstInfo, operands: &mut [Operand]) {
+pub fn copy_ties(info: InstInfo, operands: &mut [Operand]) {
     for &(input, result) in info.ties {
         operands[usize::from(input)] = operands[usize::from(result)];
     }

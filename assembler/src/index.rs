@@ -10,6 +10,8 @@ use crate::words::{Words, first_word, is_word};
 #[derive(Clone, Copy)]
 pub struct Spelling {
     pub text: &'static [Piece],
+    /// What is written before the first operand.
+    opening: &'static str,
     /// What each operand of the text takes.
     pub kinds: &'static [&'static Kind],
     pub needs: &'static Needs,
@@ -39,16 +41,27 @@ pub struct Index {
 }
 
 impl Spelling {
-    fn opening(&self) -> &'static str {
-        if let [Piece::Text(text), ..] = self.text { text.trim_start() } else { "" }
+    fn new(tables: &Tables, means: Means) -> Self {
+        let (text, kinds, needs) = match means {
+            Means::Instruction(opcode) => {
+                let info = tables.instruction(opcode);
+                (info.text, info.kinds, info.needs)
+            }
+            Means::Alias(alias) => {
+                (alias.text.get(tables), alias.variables.get(tables), &alias.needs)
+            }
+        };
+        let opening =
+            if let [Piece::Text(text), ..] = text { text.get(tables).trim_start() } else { "" };
+        Self { text, opening, kinds, needs, means }
     }
 
     pub fn may_start_with(&self, byte: u8) -> bool {
-        self.opening().bytes().next().is_none_or(|first| first.eq_ignore_ascii_case(&byte))
+        self.opening.bytes().next().is_none_or(|first| first.eq_ignore_ascii_case(&byte))
     }
 
     pub fn mnemonic(&self) -> &'static str {
-        &self.opening()[..first_word(self.opening().as_bytes()).len()]
+        &self.opening[..first_word(self.opening.as_bytes()).len()]
     }
 }
 
@@ -67,24 +80,19 @@ impl Index {
             code_alignment: 1 << sizes.map(u8::trailing_zeros).min().unwrap_or(0),
         };
         let instructions = |is_encoded: bool| {
-            let all = (0..).zip(tables.instructions).filter(|(_, info)| !info.text.is_empty());
-            all.filter(move |(_, info)| info.encoding.is_some() == is_encoded).map(
-                |(opcode, info)| {
-                    let means = Means::Instruction(Opcode(opcode));
-                    Spelling { text: info.text, kinds: info.kinds, needs: &info.needs, means }
-                },
-            )
+            let all = tables.all_instructions().filter(|(_, info)| !info.text.is_empty());
+            all.filter(move |(_, info)| info.encoding.is_some() == is_encoded)
+                .map(|(opcode, _)| Means::Instruction(opcode))
         };
-        let aliases = tables.aliases.iter().map(|alias| Spelling {
-            text: alias.text,
-            kinds: alias.variables,
-            needs: &alias.needs,
-            means: Means::Alias(alias),
-        });
+        let aliases = tables.aliases.iter().map(Means::Alias);
         // A pseudo-instruction often takes any expression, so it comes last.
-        instructions(true).chain(aliases).chain(instructions(false)).for_each(|it| index.add(it));
+        instructions(true)
+            .chain(aliases)
+            .chain(instructions(false))
+            .for_each(|means| index.add(Spelling::new(tables, means)));
         for (number, info) in (0..).zip(tables.registers) {
-            for name in info.names.iter().map(|name| name.as_bytes()) {
+            let names = [&info.name].into_iter().chain(info.other_names.get(tables));
+            for name in names.map(|name| name.get(tables).as_bytes()) {
                 let Some(&last) = name.last() else { continue };
                 index.registers.entry(name).push(Register(number));
                 name.iter().for_each(|&byte| index.in_a_register[usize::from(byte)] = true);
@@ -100,7 +108,7 @@ impl Index {
         if !mnemonic.is_empty() {
             self.by_mnemonic.entry(&mnemonic.as_bytes().to_ascii_lowercase()).push(spelling);
         }
-        if mnemonic.is_empty() || mnemonic == spelling.opening() && spelling.text.len() > 1 {
+        if mnemonic.is_empty() || mnemonic == spelling.opening && spelling.text.len() > 1 {
             self.open_ended.push(spelling);
         }
     }
@@ -110,7 +118,10 @@ impl Index {
     pub fn spellings(&self, statement: &[u8]) -> &[Spelling] {
         let word = first_word(statement);
         let found = self.by_mnemonic.get(statement, word.len());
-        let found = found.or_else(|| self.by_mnemonic.get(&word.to_ascii_lowercase(), word.len()));
+        let found = found.or_else(|| {
+            let has_capitals = word.iter().any(u8::is_ascii_uppercase);
+            has_capitals.then(|| self.by_mnemonic.get(&word.to_ascii_lowercase(), word.len()))?
+        });
         found.map_or(&[], Vec::as_slice)
     }
 

@@ -62,6 +62,26 @@ impl Instruction {
         Self { opcode: opcode.into(), operands: operands.into_iter().collect() }
     }
 
+    /// The same with another expression in the place of each that it has.
+    #[inline]
+    pub(crate) fn naming(&self, expression: ExpressionId) -> Self {
+        let mut operands = zeros(self.operands.len());
+        for (new, &old) in operands.iter_mut().zip(&self.operands) {
+            *new = match old {
+                Operand::Symbolic(old) => Operand::Symbolic(Symbolic { expression, ..old }),
+                _ => old,
+            };
+        }
+        Self { opcode: self.opcode, operands }
+    }
+
+    pub(crate) fn expressions(&self) -> impl Iterator<Item = ExpressionId> {
+        self.operands.iter().filter_map(|operand| match operand {
+            Operand::Symbolic(symbolic) => Some(symbolic.expression),
+            _ => None,
+        })
+    }
+
     /// Its operands.
     pub fn operands(&self) -> &[Operand] {
         &self.operands

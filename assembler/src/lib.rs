@@ -10,6 +10,7 @@ mod error;
 mod index;
 mod instruction;
 mod object;
+mod pools;
 mod print;
 mod round_trip;
 mod rules;

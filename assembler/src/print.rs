@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use crate::instruction::{Instruction, Operand, Operands, Symbolic};
+use crate::instruction::{Instruction, Operand, Operands, Register, Symbolic};
 use crate::rules::{Unknowns, Values, bind};
 use crate::tables::{Features, Form, Kind, Numbers, Piece, Tables, Written};
 
@@ -18,17 +18,18 @@ pub struct Printer<'p> {
 impl Printer<'_> {
     /// By the best alias that fits, if one does.
     pub fn by_alias(&mut self, features: Features, instruction: &Instruction) {
-        let aliases = self.tables.instruction(instruction.opcode).printed_as.iter();
-        let mut aliases = aliases.map(|&alias| &self.tables.aliases[usize::from(alias)]);
+        let tables = self.tables;
+        let aliases = tables.instruction(instruction.opcode).printed_as.iter();
+        let mut aliases = aliases.map(|&alias| &tables.aliases[usize::from(alias)]);
         let found = aliases.find_map(|alias| {
-            let operands = &instruction.operands;
-            let bound = bind(alias.result.args, alias.variables, operands, Unknowns::Refused)?;
-            let variables = 0..alias.variables.len() as u8;
-            let values: Operands = variables.map(|it| bound.of(it)).collect::<Option<_>>()?;
-            features.meet(alias.needs).then_some((alias, values))
+            let (args, kinds) = (alias.result.args.get(tables), alias.variables.get(tables));
+            let bound = bind(args, kinds, &instruction.operands, Unknowns::Refused)?;
+            let values: Operands =
+                (0..kinds.len() as u8).map(|it| bound.of(it)).collect::<Option<_>>()?;
+            features.meet(alias.needs).then_some((alias.text.get(tables), kinds, values))
         });
         match found {
-            Some((alias, values)) => self.pieces(alias.text, alias.variables, &values),
+            Some((text, kinds, values)) => self.pieces(text, kinds, &values),
             None => self.plainly(instruction),
         }
     }
@@ -42,7 +43,7 @@ impl Printer<'_> {
     fn pieces(&mut self, text: &[Piece], kinds: &[&Kind], operands: &[Operand]) {
         for piece in text {
             match *piece {
-                Piece::Text(text) => self.out.push_str(text),
+                Piece::Text(text) => self.out.push_str(text.get(self.tables)),
                 Piece::Operand(at) => {
                     self.operand(kinds[usize::from(at)], operands[usize::from(at)])
                 }
@@ -54,7 +55,7 @@ impl Printer<'_> {
     pub fn operand(&mut self, kind: &Kind, operand: Operand) {
         match (operand, kind) {
             (Operand::Register(register), _) => {
-                self.out.push_str(self.tables.registers[usize::from(register.0)].names[0]);
+                self.out.push_str(self.tables.register_name(register));
             }
             (Operand::Number(number), Kind::Number(numbers)) => {
                 write_number(numbers, number, self.out)
@@ -100,7 +101,7 @@ pub fn write_decimal(number: i64, out: &mut String) {
 pub fn describe(tables: &Tables, kind: &Kind) -> String {
     match kind {
         Kind::Register(class) => {
-            let names = class.members.iter().map(|&it| tables.registers[usize::from(it)].names[0]);
+            let names = class.members.iter().map(|&it| tables.register_name(Register(it)));
             match class.members {
                 [_] => listed(names),
                 _ => format!("a register of {} ({})", class.name, listed(names)),

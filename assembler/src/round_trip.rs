@@ -10,8 +10,8 @@ use crate::tables::{Form, Kind, Node, Numbers};
 
 pub fn test(assembler: Assembler, seed: u64, count: usize) -> Result<(), Error> {
     let mut random = Rng::with_seed(seed);
-    for (opcode, info) in (0..).zip(assembler.tables().instructions) {
-        if info.encoding.is_none() || !assembler.features().meet(info.needs) {
+    for (opcode, info) in assembler.tables().all_instructions() {
+        if info.encoding.is_none() || !assembler.features().meet(*info.needs) {
             continue;
         }
         let namespace = namespace_of(assembler, opcode);
@@ -19,7 +19,7 @@ pub fn test(assembler: Assembler, seed: u64, count: usize) -> Result<(), Error> 
             let operands = info.kinds.iter().map(|kind| operand(kind, &mut random));
             let Some(mut operands) = operands.collect::<Option<Operands>>() else { continue };
             codec::copy_ties(info, &mut operands);
-            let instruction = Instruction { opcode: Opcode(opcode), operands };
+            let instruction = Instruction { opcode, operands };
             go_round(assembler, &instruction, namespace).map_err(|problem| {
                 Error::new(format!("`{}` with {:?} {problem}", info.name, instruction.operands()))
             })?;
@@ -29,8 +29,8 @@ pub fn test(assembler: Assembler, seed: u64, count: usize) -> Result<(), Error> 
 }
 
 /// There is none for an instruction that only the parser knows.
-fn namespace_of(assembler: Assembler, opcode: u16) -> Option<&'static str> {
-    let has_it = |node: &Node| matches!(node, Node::Candidates(all) if all.contains(&opcode));
+fn namespace_of(assembler: Assembler, opcode: Opcode) -> Option<&'static str> {
+    let has_it = |node: &Node| matches!(node, Node::Candidates(all) if all.get(assembler.tables()).contains(&opcode.0));
     let mut decoders = assembler.tables().decoders.iter();
     decoders.find(|decoder| decoder.nodes.iter().any(has_it)).map(|decoder| decoder.namespace)
 }

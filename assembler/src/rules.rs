@@ -95,12 +95,15 @@ impl Rule {
     #[inline]
     pub(crate) fn bind<'b>(
         &self,
+        tables: &Tables,
         features: Features,
         instruction: &'b Instruction,
         unknowns: Unknowns,
     ) -> Option<Bound<'b>> {
         let applies = features.meet(self.needs);
-        applies.then(|| bind(self.from, self.variables, &instruction.operands, unknowns))?
+        applies.then(|| {
+            bind(self.from.get(tables), self.variables.get(tables), &instruction.operands, unknowns)
+        })?
     }
 }
 
@@ -114,8 +117,9 @@ impl Template {
         edge: &mut dyn FnMut(Edge) -> Operand,
     ) -> Option<Instruction> {
         let opcode = Opcode(self.opcode);
-        let mut operands = zeros(self.args.len());
-        for (operand, arg) in operands.iter_mut().zip(self.args) {
+        let args = self.args.get(tables);
+        let mut operands = zeros(args.len());
+        for (operand, arg) in operands.iter_mut().zip(args) {
             *operand = match *arg {
                 Arg::Variable(variable) => values.of(variable)?,
                 _ => arg.value(tables, values, edge)?,
@@ -172,9 +176,9 @@ pub fn compressed(
     instruction: &Instruction,
 ) -> Option<Instruction> {
     tables.instruction(instruction.opcode).compressions.iter().find_map(|rule| {
-        let values = rule.bind(features, instruction, Unknowns::Refused)?;
-        let short = rule.to[0].fill_alone(tables, &values)?;
-        let is_usable = features.meet(tables.instruction(short.opcode).needs)
+        let values = rule.bind(tables, features, instruction, Unknowns::Refused)?;
+        let short = rule.to.get(tables)[0].fill_alone(tables, &values)?;
+        let is_usable = features.meet(*tables.instruction(short.opcode).needs)
             && misfit(tables, &short, Unknowns::Refused).is_none();
         is_usable.then_some(short)
     })

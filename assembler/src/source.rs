@@ -71,8 +71,9 @@ impl Source<'_> {
         let info = tables.instruction(pseudo.opcode);
         let unfit = || format!("`{}` has no expansion for its operands", info.name);
         let mut rules = info.expansions.iter().filter(|_| depth < MAX_EXPANSIONS);
-        let found = rules
-            .find_map(|rule| Some((rule, rule.bind(self.features, pseudo, Unknowns::Admitted)?)));
+        let found = rules.find_map(|rule| {
+            Some((rule, rule.bind(tables, self.features, pseudo, Unknowns::Admitted)?))
+        });
         let (rule, values) = found.ok_or_else(unfit)?;
         let mut edges = [None; 2];
         let mut edge = |which: Edge| {
@@ -82,7 +83,8 @@ impl Source<'_> {
             });
             Operand::expression(self.expressions.len() + label, None)
         };
-        let parts = rule.to.iter().map(|template| template.fill(tables, &values, &mut edge));
+        let parts =
+            rule.to.get(tables).iter().map(|template| template.fill(tables, &values, &mut edge));
         let parts: SmallVec<[_; 2]> = parts.collect::<Option<_>>().ok_or_else(unfit)?;
         self.define(edges[Edge::Start as usize]);
         parts.iter().try_for_each(|part| self.write(part, depth + 1))?;

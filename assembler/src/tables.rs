@@ -6,6 +6,7 @@ use std::sync::OnceLock;
 use crate::Assembler;
 use crate::index::Index;
 pub use crate::instruction::{Instruction, ModifierId, Opcode, Register};
+pub use crate::pools::{Pools, Run, run};
 use crate::print::Printer;
 
 /// An instruction set: its encodings, its syntax, and its object format.
@@ -17,7 +18,7 @@ pub struct Isa {
 
 pub struct Tables {
     pub name: &'static str,
-    pub instructions: &'static [InstInfo],
+    pub instructions: &'static [InstRow],
     pub aliases: &'static [Alias],
     pub registers: &'static [RegisterInfo],
     /// One for each `DecoderNamespace`. That without a name is the first.
@@ -30,6 +31,7 @@ pub struct Tables {
     pub relocations: &'static [Relocation],
     pub dialect: Dialect,
     pub elf: Elf,
+    pub pools: Pools,
 }
 
 pub struct Dialect {
@@ -115,8 +117,9 @@ pub struct AsmOption {
 }
 
 pub struct RegisterInfo {
-    /// The first is the one that is printed.
-    pub names: &'static [&'static str],
+    /// The one that is printed.
+    pub name: Run<str>,
+    pub other_names: Run<[Run<str>]>,
     pub encoding: u16,
     pub dwarf: Option<u16>,
 }
@@ -203,10 +206,25 @@ pub struct Fixup {
 }
 
 pub enum Piece {
-    Text(&'static str),
+    Text(Run<str>),
     Operand(u8),
 }
 
+/// An [`InstInfo`] as the tables keep it.
+pub struct InstRow {
+    pub name: Run<str>,
+    pub text: Run<[Piece]>,
+    pub kinds: Run<[&'static Kind]>,
+    pub ties: Run<[(u8, u8)]>,
+    pub needs: Needs,
+    pub encoding: Option<Encoding>,
+    pub printed_as: Run<[u16]>,
+    pub compressions: Run<[Rule]>,
+    pub expansions: Run<[Rule]>,
+    pub relaxations: Run<[Rule]>,
+}
+
+#[derive(Clone, Copy)]
 pub struct InstInfo {
     pub name: &'static str,
     /// Empty if the assembler does not know it.
@@ -214,8 +232,8 @@ pub struct InstInfo {
     pub kinds: &'static [&'static Kind],
     /// Each input that is tied, and its result. The text and the encoding name only the result.
     pub ties: &'static [(u8, u8)],
-    pub needs: Needs,
-    pub encoding: Option<Encoding>,
+    pub needs: &'static Needs,
+    pub encoding: Option<&'static Encoding>,
     /// The aliases that it is printed by, best first.
     pub printed_as: &'static [u16],
     pub compressions: &'static [Rule],
@@ -229,13 +247,13 @@ pub struct Encoding {
     pub fixed_mask: u128,
     pub fixed_bits: u128,
     /// One for each operand.
-    pub fields: &'static [Field],
+    pub fields: Run<[Field]>,
     /// Whether some bit of an operand is held twice.
     pub has_repeats: bool,
 }
 
 pub struct Field {
-    pub runs: &'static [Run],
+    pub runs: &'static [BitRun],
     /// The bits that every value has, and that no run holds.
     pub implied: i64,
     /// The bit that all higher ones copy.
@@ -245,7 +263,7 @@ pub struct Field {
 }
 
 /// Neighbouring bits of an operand, and where they are in the instruction.
-pub struct Run {
+pub struct BitRun {
     pub from: u8,
     pub to: u8,
     pub length: u8,
@@ -261,29 +279,29 @@ pub enum Node {
     /// Some bits of the instruction count from the node `first`.
     Switch { shift: u8, width: u8, first: u32 },
     /// The instructions to try, in order.
-    Candidates(&'static [u16]),
+    Candidates(Run<[u16]>),
 }
 
 pub struct Alias {
-    pub text: &'static [Piece],
-    pub variables: &'static [&'static Kind],
+    pub text: Run<[Piece]>,
+    pub variables: Run<[&'static Kind]>,
     pub needs: Needs,
     pub result: Template,
 }
 
 /// It turns an instruction whose operands fit `from` into others.
 pub struct Rule {
-    pub variables: &'static [&'static Kind],
-    pub from: &'static [Arg],
+    pub variables: Run<[&'static Kind]>,
+    pub from: Run<[Arg]>,
     pub needs: Needs,
-    pub to: &'static [Template],
+    pub to: Run<[Template]>,
     /// What it gives is not compressed.
     pub is_exact: bool,
 }
 
 pub struct Template {
     pub opcode: u16,
-    pub args: &'static [Arg],
+    pub args: Run<[Arg]>,
 }
 
 pub enum Arg {
@@ -323,9 +341,32 @@ impl Field {
 }
 
 impl Tables {
+    /// Inlined, it looks up only the fields that are read.
+    #[inline(always)]
+    pub(crate) fn instruction(&self, opcode: Opcode) -> InstInfo {
+        let row = &self.instructions[usize::from(opcode.0)];
+        InstInfo {
+            name: row.name.get(self),
+            text: row.text.get(self),
+            kinds: row.kinds.get(self),
+            ties: row.ties.get(self),
+            needs: &row.needs,
+            encoding: row.encoding.as_ref(),
+            printed_as: row.printed_as.get(self),
+            compressions: row.compressions.get(self),
+            expansions: row.expansions.get(self),
+            relaxations: row.relaxations.get(self),
+        }
+    }
+
+    pub(crate) fn all_instructions(&self) -> impl Iterator<Item = (Opcode, InstInfo)> {
+        (0..self.instructions.len() as u16)
+            .map(|number| (Opcode(number), self.instruction(Opcode(number))))
+    }
+
     #[inline]
-    pub(crate) fn instruction(&self, opcode: Opcode) -> &'static InstInfo {
-        &self.instructions[usize::from(opcode.0)]
+    pub(crate) fn register_name(&self, register: Register) -> &'static str {
+        self.registers[usize::from(register.0)].name.get(self)
     }
 
     pub(crate) fn relocation(&self, fixup: Fixup) -> &'static Relocation {

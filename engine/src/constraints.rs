@@ -115,7 +115,8 @@ impl<'a> Codes<'a> {
     /// The register of a `Cpu` that it names in braces.
     pub fn register(self, tables: &Tables) -> Option<PhysReg> {
         let name = self.bare().strip_prefix('{')?.strip_suffix('}')?;
-        let printed = (0..).zip(tables.registers).map(|(it, info)| (info.asm_name, PhysReg(it)));
+        let printed =
+            (0..).zip(tables.registers).map(|(it, info)| (&tables[info.asm_name], PhysReg(it)));
         let mut all = tables.cpu?.other_names.iter().copied().chain(printed);
         all.find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|(_, register)| register)
     }

@@ -57,10 +57,8 @@ def Src : RegisterOrImmediate<R600_Reg32>, EncodedAs<Sources>;
 class RowOf<RegisterClass values> : RegisterOperand<values>, EncodedAs<Rows>;
 def Row32 : RegisterOrImmediate<R600_Reg32>, EncodedAs<Rows>;
 
-// A field that selection leaves at its default, and that is filled in once the code is laid out.
-class Field<list<string> words, int usual = 0> : OneOf<i32, words> {
-  dag DefaultOps = (ops usual);
-}
+// A field that is filled in once the code is laid out.
+class Field<list<string> words, int usual = 0> : OneOf<i32, words>, FilledLater<usual>;
 
 // A word of the control-flow program. Each waits for those before it, which its highest bit asks for.
 class ControlWord<dag results, dag operands, string assembly, list<dag> pattern = []>

@@ -109,6 +109,9 @@ impl Cpu for RiscV {
         self.choose_extensions(unit)?;
         unit.module.abi.as_deref().map_or(Ok(()), |abi| self.choose_abi(abi))?;
         out.push_str("\t.option\tpic\n");
+        if self.has(feature::Relax) {
+            out.push_str("\t.option\trelax\n");
+        }
         // Other assemblers know extensions, but no feature for an ABI.
         let usual = ISA.assembler(DEFAULT_CPU).unwrap_or(self.processor).feature_names();
         for ((name, is_on), (_, is_usual)) in self.current.feature_names().zip(usual) {
@@ -117,6 +120,11 @@ impl Cpu for RiscV {
             }
         }
         Ok(())
+    }
+
+    #[inline]
+    fn calls_by_alias(&self) -> bool {
+        self.has(feature::Relax)
     }
 
     fn print_asm_operand(

@@ -36,10 +36,19 @@ def ADD_TPREL : Arithmetic<0b0000000, 0b000> {
 def CALL : Pseudo<"call", (outs GPR:$link), (ins address:$symbol), "$link, $symbol">;
 def JUMP : Pseudo<"jump", (outs GPR:$scratch), (ins address:$symbol), "$symbol, $scratch">;
 
+// Other assemblers leave it to the linker to shorten a call. This one does it, where it knows the
+// distance: the call starts as a jump that may turn out to be too short.
+def NEAR_CALL : UType<0b1101111, jump_target> { let isCodeGenOnly = true; }
+def : AsmExpansion<(CALL GPRNoZero:$link, $symbol), [(NEAR_CALL $link, $symbol)]>, Requires<[HasRelax]>;
+def : AsmExpansion<(JUMP X6, $symbol), [(NEAR_CALL X0, $symbol)]>, Requires<[HasRelax]>;
+
+defvar far_call = [(AUIPC $link, (callee $symbol)), (JALR $link, $link, 0)];
+def : AsmRelaxation<(NEAR_CALL GPRNoZero:$link, $symbol), far_call>;
+def : AsmRelaxation<(NEAR_CALL X0, $symbol), [(AUIPC X6, (callee $symbol)), (JALR X0, X6, 0)]>;
+
 // The linker fills both instructions, so neither may change.
 let IsExact = true in {
-  def : AsmExpansion<(CALL $link, $symbol),
-                     [(AUIPC $link, (callee $symbol)), (JALR $link, $link, 0)]>;
+  def : AsmExpansion<(CALL $link, $symbol), far_call>;
   def : AsmExpansion<(JUMP $scratch, $symbol),
                      [(AUIPC $scratch, (callee $symbol)), (JALR X0, $scratch, 0)]>;
 }

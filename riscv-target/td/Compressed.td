@@ -154,11 +154,13 @@ defm C_BEQZ : ShortBranch<0b110, BEQ>;
 defm C_BNEZ : ShortBranch<0b111, BNE>;
 
 def : CompressPat<(JAL X0, $target), (C_J $target)>;
+def : CompressPat<(NEAR_CALL X0, $target), (C_J $target)>;
 def : CompressPat<(JALR X0, $rs, 0), (C_JR $rs)>;
 def : CompressPat<(JALR X1, $rs, 0), (C_JALR $rs)>;
 #ifdef RV32
 def C_JAL : ShortJump<0b001>;
 def : CompressPat<(JAL X1, $target), (C_JAL $target)>;
+def : CompressPat<(NEAR_CALL X1, $target), (C_JAL $target)>;
 #endif
 
 // Loads and stores, through one of eight registers or through the stack pointer.

@@ -16,9 +16,10 @@ def DoubleAbi : SubtargetFeature<!if(Is64Bit, "lp64d", "ilp32d"), "", "",
                                  "the ABI that passes floats in their own registers", [D]>,
                 WithElfFlags<0x4>;
 def Pic : SubtargetFeature<"pic", "", "", "position-independent code">;
+def Relax : SubtargetFeature<"relax", "", "", "the shortening of calls">;
 
 // A feature as a condition: HasM, HasA and so on.
-foreach feature = [Zicsr, Zifencei, M, A, F, D, C, DoubleAbi, Pic] in
+foreach feature = [Zicsr, Zifencei, M, A, F, D, C, DoubleAbi, Pic, Relax] in
   def Has # feature : Predicate<"self.has(feature::" # feature # ")", feature.Desc>,
                       AssemblerPredicate<(all_of feature)>;
 
@@ -26,9 +27,8 @@ def : AsmOption<"rvc", [C]>;
 def : AsmOption<"norvc", [], [C]>;
 def : AsmOption<"pic", [Pic]>;
 def : AsmOption<"nopic", [], [Pic]>;
-// These only allow a linker to shorten code, and no object of ours asks for that.
-def : AsmOption<"relax", []>;
-def : AsmOption<"norelax", []>;
+def : AsmOption<"relax", [Relax]>;
+def : AsmOption<"norelax", [], [Relax]>;
 
 def : SimpleProcessor<"generic-rv" # !cast<string>(XLen), [G, C, DoubleAbi]>;
 #ifndef RV32

@@ -162,7 +162,7 @@ impl<'w> Writer<'w> {
         let tables = self.tables();
         let info = tables.instruction(instruction.opcode);
         let symbol = &self.file.symbols[relocation.symbol?];
-        let fields = info.encoding.as_ref()?.fields;
+        let fields = info.encoding?.fields.get(tables);
         (0..info.kinds.len()).find_map(|position| {
             let Kind::Number(numbers) = info.kinds[position] else { return None };
             let held = instruction.operands[position].number()?;

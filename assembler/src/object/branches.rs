@@ -54,12 +54,13 @@ fn relaxed(
     branch: &Instruction,
     rule: &Rule,
 ) -> Option<Sequence> {
-    let values = rule.bind(features, branch, Unknowns::Admitted)?;
+    let values = rule.bind(tables, features, branch, Unknowns::Admitted)?;
+    let templates = rule.to.get(tables);
     let total: i64 =
-        rule.to.iter().map(|template| i64::from(size_of(tables, template.opcode))).sum();
+        templates.iter().map(|template| i64::from(size_of(tables, template.opcode))).sum();
     let mut offset = 0;
-    let instructions = rule.to.iter().map(|template| {
-        let kinds = tables.instructions[usize::from(template.opcode)].kinds.iter();
+    let instructions = templates.iter().map(|template| {
+        let kinds = tables.instructions[usize::from(template.opcode)].kinds.get(tables).iter();
         let mut biases = kinds.filter_map(|kind| match kind {
             Kind::Number(numbers) => numbers.pc_bias,
             _ => None,

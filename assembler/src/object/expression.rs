@@ -160,12 +160,22 @@ impl<'e> Evaluator<'e> {
 
     #[inline]
     pub fn evaluate(&self, id: ExpressionId) -> Result<Value, Problem> {
+        // Nearly all are just a label.
+        if let Expression::Symbol(symbol) = self.expressions.get(id)
+            && !matches!(self.symbols[symbol].definition, Definition::Value(..))
+        {
+            return Ok(Value { plus: Some(symbol), ..Value::default() });
+        }
         self.steps.set(0);
         self.value(id, 0)
     }
 
     /// Where a symbol is and what is added to that, if it stands for a place in this object.
+    #[inline]
     pub fn place(&self, symbol: SymbolId) -> Option<(Position, i64)> {
+        if let Definition::Label(position) = self.symbols[symbol].definition {
+            return Some((position, 0));
+        }
         self.steps.set(0);
         self.place_at(symbol, 0)
     }

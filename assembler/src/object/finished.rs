@@ -172,7 +172,7 @@ impl Filler<'_> {
                     branch.form.rank,
                 );
                 for part in sequence.expect("the layout chose it") {
-                    let encoding = tables.instruction(part.opcode).encoding.as_ref();
+                    let encoding = tables.instruction(part.opcode).encoding;
                     let encoding =
                         encoding.expect("the generator holds a relaxation to real instructions");
                     let at = out.len();
@@ -202,8 +202,7 @@ impl Filler<'_> {
         out.resize(end, 0);
         for idle in tables.dialect.padding.iter().filter_map(|it| it.fill_alone(tables, &[][..])) {
             let info = tables.instruction(idle.opcode);
-            let Some(encoding) = info.encoding.as_ref().filter(|_| features.meet(info.needs))
-            else {
+            let Some(encoding) = info.encoding.filter(|_| features.meet(*info.needs)) else {
                 continue;
             };
             let bytes = &codec::encode(tables, encoding, &idle.operands).to_le_bytes()

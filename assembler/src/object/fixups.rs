@@ -8,7 +8,7 @@ use crate::codec;
 use crate::error::{Fault, Offset, Outcome, quoted};
 use crate::instruction::{ExpressionId, ModifierId, Opcode};
 use crate::print::{describe, describe_modifiers};
-use crate::tables::{InstInfo, Kind, Piece, Relocation, Tables};
+use crate::tables::{Kind, Piece, Relocation, Tables};
 use crate::words::first_word;
 
 pub struct Fixup {
@@ -89,12 +89,17 @@ impl Resolver<'_> {
             Use::Data(size) => self.data(fixup, value, size, offset, contents),
             Use::Operand { opcode, operand, modifier } => {
                 let info = self.tables.instruction(opcode);
-                let number =
-                    self.operand(fixup, value, (info, operand.into(), modifier), offset, contents)?;
-                let encoding = info.encoding.as_ref().expect("the instruction was encoded");
+                let number = self.operand(
+                    fixup,
+                    value,
+                    (opcode, operand.into(), modifier),
+                    offset,
+                    contents,
+                )?;
+                let encoding = info.encoding.expect("the instruction was encoded");
                 let bytes = &mut contents.bytes[offset as usize..][..encoding.size.into()];
-                let word =
-                    codec::word_at(bytes) | encoding.fields[usize::from(operand)].scatter(number);
+                let word = codec::word_at(bytes)
+                    | encoding.fields.get(self.tables)[usize::from(operand)].scatter(number);
                 bytes.copy_from_slice(&word.to_le_bytes()[..encoding.size.into()]);
                 Ok(())
             }
@@ -166,16 +171,19 @@ impl Resolver<'_> {
         &self,
         fixup: &Fixup,
         value: Value,
-        (info, operand, modifier): (&InstInfo, usize, Option<ModifierId>),
+        (opcode, operand, modifier): (Opcode, usize, Option<ModifierId>),
         offset: u64,
         contents: &mut Contents,
     ) -> Outcome<i64> {
         let tables = self.tables;
-        let kind = info.kinds[operand];
+        let kind = tables.instruction(opcode).kinds[operand];
         let Kind::Number(numbers) = kind else { return Ok(0) };
         let refuse = |but: String| {
-            let message =
-                format!("`{}` takes {}, but {but}", mnemonic(info), describe(tables, kind));
+            let message = format!(
+                "`{}` takes {}, but {but}",
+                mnemonic(tables, opcode),
+                describe(tables, kind)
+            );
             Fault::new(fixup.at, message)
         };
         let bias = numbers.pc_bias.filter(|_| modifier.is_none()).map(i64::from);
@@ -203,7 +211,8 @@ impl Resolver<'_> {
                     ));
                 };
                 let relocation = tables.relocation(found);
-                let field = &info.encoding.as_ref().expect("it was encoded").fields[operand];
+                let encoding = tables.instruction(opcode).encoding.expect("it was encoded");
+                let field = &encoding.fields.get(tables)[operand];
                 let within = if relocation.data_bytes > 0 { field.first_byte() } else { 0 };
                 let addend = value.constant.wrapping_sub(bias.unwrap_or(0));
                 match self.leave(
@@ -280,9 +289,10 @@ impl Resolver<'_> {
     }
 }
 
-fn mnemonic(info: &InstInfo) -> &'static str {
+fn mnemonic(tables: &Tables, opcode: Opcode) -> &'static str {
+    let info = tables.instruction(opcode);
     let [Piece::Text(text), ..] = info.text else { return info.name };
-    let text = text.trim_start();
+    let text = text.get(tables).trim_start();
     Some(&text[..first_word(text.as_bytes()).len()])
         .filter(|word| !word.is_empty())
         .unwrap_or(info.name)

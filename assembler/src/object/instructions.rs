@@ -9,7 +9,7 @@ use crate::error::{Fault, Offset, Outcome};
 use crate::instruction::{Instruction, Operand, Symbolic};
 use crate::print::describe;
 use crate::rules::{Unknowns, compressed, misfit};
-use crate::tables::{Edge, Encoding, Features, Tables};
+use crate::tables::{Edge, Encoding, Features, Rule, Tables};
 
 /// An expansion may name further pseudo-instructions, up to this many in all.
 pub const MAX_EXPANSIONS: u32 = 256;
@@ -68,7 +68,7 @@ impl Assembly {
     ) -> Outcome {
         let tables = self.assembler.tables();
         let info = tables.instruction(instruction.opcode);
-        let Some(encoding) = &info.encoding else {
+        let Some(encoding) = info.encoding else {
             return self.expand(instruction, mode, at, expansions);
         };
         if mode.is_exact || info.compressions.is_empty() && info.relaxations.is_empty() {
@@ -80,7 +80,7 @@ impl Assembly {
             let branch = Branch { instruction: instruction.clone(), features, target, form };
             self.sections.stretch(Stretch::Branch(Box::new(branch)), at)?;
         } else if let Some(short) = &compressed(tables, mode.features, instruction)
-            && let Some(encoding) = &tables.instruction(short.opcode).encoding
+            && let Some(encoding) = tables.instruction(short.opcode).encoding
         {
             self.encode(short, encoding, at);
         } else {
@@ -115,14 +115,17 @@ impl Assembly {
         if *expansions > MAX_EXPANSIONS {
             return Err(fault("expands without end"));
         }
-        let mut rules = info.expansions.iter();
-        let found = rules
-            .find_map(|rule| Some((rule, rule.bind(mode.features, pseudo, Unknowns::Admitted)?)));
+        let bind = |rule: &'static Rule| {
+            Some((rule, rule.bind(tables, mode.features, pseudo, Unknowns::Admitted)?))
+        };
+        // Any other may count on its instructions being relaxed.
+        let mut exact = info.expansions.iter().filter(|rule| mode.is_exact && rule.is_exact);
+        let found = exact.find_map(bind).or_else(|| info.expansions.iter().find_map(bind));
         let (rule, values) = found.ok_or_else(|| fault("has no expansion for these operands"))?;
         let start = self.sections.here();
         let mut edges: [Option<SymbolId>; 2] = [None; 2];
         let mode = Mode { is_exact: mode.is_exact || rule.is_exact, ..mode };
-        for template in rule.to {
+        for template in rule.to.get(tables) {
             let mut edge = |which: Edge| {
                 let label = *edges[which as usize].get_or_insert_with(|| self.symbols.temporary());
                 let expression = self.expressions.add(Expression::Symbol(label));

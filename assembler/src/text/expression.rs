@@ -203,8 +203,16 @@ impl Scope {
         Ok(self.address(symbol))
     }
 
+    /// The address of a symbol, unless that has been set to a value.
+    #[inline]
+    pub fn address_of(&mut self, name: &[u8]) -> Option<ExpressionId> {
+        let Assembly { symbols, expressions, .. } = &mut self.assembly;
+        let symbol = symbols.named(name);
+        (!matches!(symbols[symbol].definition, Definition::Value(..)))
+            .then(|| expressions.add(Expression::Symbol(symbol)))
+    }
+
     fn address(&mut self, symbol: SymbolId) -> Parsed {
-        self.names_read += 1;
         Parsed::Unknown(self.assembly.expressions.add(Expression::Symbol(symbol)))
     }
 
@@ -229,10 +237,12 @@ impl Scope {
             [b'0', b'x' | b'X', digits @ ..] if !digits.is_empty() => number(digits, 16)?,
             [b'0', b'b' | b'B', digits @ ..] if !digits.is_empty() => number(digits, 2)?,
             [digits @ .., b'f'] => {
+                self.names_read += 1;
                 let label = self.numbered.ahead(number(digits, 10)?, &mut self.assembly);
                 return Ok(self.address(label));
             }
             [digits @ .., b'b'] => {
+                self.names_read += 1;
                 let label = self.numbered.behind(number(digits, 10)?);
                 return Ok(self
                     .address(label.ok_or_else(|| Fault::new(at, "no such label comes before"))?));

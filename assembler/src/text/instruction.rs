@@ -80,7 +80,7 @@ impl Reader<'_> {
         for piece in spelling.text {
             let position = match *piece {
                 Piece::Text(text) => {
-                    read_text(text, cursor)?;
+                    read_text(text.get(self.tables), cursor)?;
                     continue;
                 }
                 Piece::Operand(position) => usize::from(position),

@@ -20,7 +20,8 @@ pub use symbols::KIND_NAMES;
 
 use crate::assembler::Assembler;
 use crate::error::{Errors, Fault, Offset, Outcome, quoted};
-use crate::object::{Assembly, Object};
+use crate::instruction::Instruction;
+use crate::object::{Assembly, Expression, Object};
 use crate::words::first_word;
 use cursor::Cursor;
 use debug::Debugging;
@@ -32,6 +33,19 @@ use sections::History;
 
 /// Reading stops at this many errors.
 const MAX_ERRORS: usize = 50;
+
+/// What a statement is remembered by, and where it ends.
+#[derive(Clone, Copy)]
+enum Key {
+    Whole(Text, Offset),
+    BeforeLabel(Text, Offset),
+}
+
+enum Recalled {
+    /// The statement is like an earlier one, and its code has been added.
+    Added,
+    New(Option<Key>),
+}
 
 struct Reader {
     assembler: Assembler,
@@ -87,13 +101,15 @@ impl Reader {
     fn statement(&mut self, cursor: &mut Cursor<'_>) -> Outcome {
         while !cursor.ends_statement() {
             let at = cursor.offset();
-            let mut end = *cursor;
-            let text = Text::read(&mut end);
-            if let Some(code) = text.and_then(|text| self.repeats.recall(&text, self.options.mode))
-            {
-                *cursor = end;
-                return self.scope.assembly.repeat(code, at);
-            }
+            // What starts with a dot is nearly always a label or a directive.
+            let key = if cursor.peek() == b'.' {
+                None
+            } else {
+                match self.repeat(cursor)? {
+                    Recalled::Added => return Ok(()),
+                    Recalled::New(key) => key,
+                }
+            };
             let mut after = *cursor;
             let name = after.label();
             after.skip_space();
@@ -119,7 +135,7 @@ impl Reader {
                 {
                     return self.directive(cursor);
                 }
-                _ => return self.instruction(cursor, text.map(|text| (text, end.offset()))),
+                _ => return self.instruction(cursor, key),
             }
         }
         Ok(())
@@ -138,21 +154,53 @@ impl Reader {
         }
     }
 
-    /// `whole` is the statement, and where it ends.
     #[inline]
-    fn instruction(&mut self, cursor: &mut Cursor<'_>, whole: Option<(Text, Offset)>) -> Outcome {
-        let at = cursor.offset();
-        let mode = self.options.mode;
-        let names_read = self.scope.names_read;
+    fn repeat(&mut self, cursor: &mut Cursor<'_>) -> Outcome<Recalled> {
+        let (at, mode) = (cursor.offset(), self.options.mode);
+        let mut end = *cursor;
+        let whole = Text::read(&mut end).map(|text| (text, end.offset()));
+        if let Some(code) = whole.and_then(|(text, _)| self.repeats.recall(&text, mode)) {
+            *cursor = end;
+            return self.scope.assembly.repeat(code, at).map(|()| Recalled::Added);
+        }
+        let mut end = *cursor;
+        let Some((text, name)) = Text::read_labelled(&mut end) else {
+            return Ok(Recalled::New(whole.map(|(text, end)| Key::Whole(text, end))));
+        };
+        if let Some(known) = self.repeats.recall_labelled(&text, mode)
+            && let Some(label) = self.scope.address_of(name)
+        {
+            *cursor = end;
+            return self
+                .scope
+                .assembly
+                .instruction(&known.naming(label), mode, at)
+                .map(|_| Recalled::Added);
+        }
+        Ok(Recalled::New(Some(Key::BeforeLabel(text, end.offset()))))
+    }
+
+    #[inline]
+    fn instruction(&mut self, cursor: &mut Cursor<'_>, key: Option<Key>) -> Outcome {
+        let (at, mode) = (cursor.offset(), self.options.mode);
+        let names_before = self.scope.names_read;
         let instruction =
             instruction::read(self.assembler, mode.features, &mut self.scope, cursor)?;
-        let is_nameless = self.scope.names_read == names_read;
-        if let Some(code) = self.scope.assembly.instruction(&instruction, mode, at)?
-            && let Some((text, end)) = whole
-            && is_nameless
-            && cursor.offset() == end
-        {
-            self.repeats.remember(text, mode, code);
+        let names = self.scope.names_read - names_before;
+        let assembly = &mut self.scope.assembly;
+        let code = assembly.instruction(&instruction, mode, at)?;
+        match key {
+            Some(Key::Whole(text, end)) if names == 0 && cursor.offset() == end => {
+                code.inspect(|code| self.repeats.remember(text, mode, code));
+            }
+            Some(Key::BeforeLabel(text, end))
+                if names == 1
+                    && cursor.offset() == end
+                    && names_a_symbol(assembly, &instruction) =>
+            {
+                self.repeats.remember_labelled(text, mode, instruction)
+            }
+            _ => {}
         }
         Ok(())
     }
@@ -163,13 +211,21 @@ impl Reader {
         cursor.advance(word.len());
         let name = str::from_utf8(word).expect("a word is ASCII");
         let Self { assembler, scope, options, history, debugging, .. } = self;
-        let outcome = data::directive(*assembler, scope, name, cursor)
-            .or_else(|| history.directive(scope, name, cursor))
+        // The commonest come first.
+        let outcome = debugging
+            .directive(*assembler, scope, name, cursor)
+            .or_else(|| data::directive(*assembler, scope, name, cursor))
             .or_else(|| symbols::directive(*assembler, scope, name, cursor))
-            .or_else(|| debugging.directive(*assembler, scope, name, cursor))
+            .or_else(|| history.directive(scope, name, cursor))
             .or_else(|| options.directive(scope, name, cursor));
         outcome.unwrap_or_else(|| {
             Err(Fault::new(at, format!("the directive {} is not supported", quoted(word))))
         })
     }
+}
+
+/// Whether it has an expression, and each that it has is a symbol alone.
+fn names_a_symbol(assembly: &Assembly, instruction: &Instruction) -> bool {
+    let is_symbol = |id| matches!(assembly.expressions.get(id), Expression::Symbol(_));
+    instruction.expressions().next().is_some() && instruction.expressions().all(is_symbol)
 }

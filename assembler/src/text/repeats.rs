@@ -1,13 +1,14 @@
 //! Remembers the bytes of recent instructions by their text. Most lines that a compiler writes, it
-//! has written before.
+//! has written before, or with another label at the end.
 
 use std::hash::BuildHasher;
 
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::cursor::Cursor;
+use crate::instruction::Instruction;
 use crate::object::Mode;
-use crate::words::{HEAD_BYTES, head, is_in_plain_statement};
+use crate::words::{HEAD_BYTES, head, is_in_plain_statement, is_in_symbol};
 
 const TEXT_WORDS: usize = 3;
 const TEXT_BYTES: usize = TEXT_WORDS * HEAD_BYTES;
@@ -16,8 +17,8 @@ const MOST_ENTRIES: usize = 1 << 15;
 /// A text gets one entry for this many bytes.
 const BYTES_PER_ENTRY: usize = 64;
 
-/// A whole statement, and then zeros.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
+/// A statement or its beginning, and then zeros.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct Text([u64; TEXT_WORDS]);
 
 #[derive(Clone, Copy, Default)]
@@ -30,6 +31,8 @@ struct Entry {
 pub struct Repeats {
     /// A text has one place here, which a later one may take.
     entries: Vec<Entry>,
+    /// By what comes before a label: the instruction that was read, with some label in that place.
+    labelled: FxHashMap<Text, Instruction>,
     /// That of the first instruction. No other is served.
     mode: Option<Mode>,
 }
@@ -41,17 +44,34 @@ impl Text {
         let text = cursor.rest().first_chunk::<TEXT_BYTES>()?;
         let length = text.iter().position(|&byte| !is_in_plain_statement(byte));
         let length = length.unwrap_or(TEXT_BYTES);
-        let word = |start: usize| head(&text[start..], length.saturating_sub(start));
         cursor.advance(length);
-        (length > 0 && cursor.ends_statement())
-            .then(|| Self(std::array::from_fn(|index| word(index * HEAD_BYTES))))
+        (length > 0 && cursor.ends_statement()).then(|| Self::new(text, length))
+    }
+
+    /// Likewise, for one that ends with a local label, which no target takes for a word of its own.
+    /// It gives what comes before that, and its name.
+    #[inline]
+    pub fn read_labelled<'t>(cursor: &mut Cursor<'t>) -> Option<(Self, &'t [u8])> {
+        let text = cursor.rest().first_chunk::<TEXT_BYTES>()?;
+        let mut plain =
+            text.array_windows::<3>().take_while(|[first, ..]| is_in_plain_statement(*first));
+        let length = 1 + plain.position(|bytes| matches!(bytes, [b' ' | b'\t', b'.', b'L']))?;
+        cursor.advance(length);
+        let name = cursor.take_while(is_in_symbol);
+        cursor.ends_statement().then(|| (Self::new(text, length), name))
+    }
+
+    #[inline]
+    fn new(text: &[u8; TEXT_BYTES], length: usize) -> Self {
+        let word = |start: usize| head(&text[start..], length.saturating_sub(start));
+        Self(std::array::from_fn(|index| word(index * HEAD_BYTES)))
     }
 }
 
 impl Repeats {
     pub fn new(input_bytes: usize) -> Self {
         let count = (input_bytes / BYTES_PER_ENTRY).next_power_of_two().min(MOST_ENTRIES);
-        Self { entries: vec![Entry::default(); count], mode: None }
+        Self { entries: vec![Entry::default(); count], labelled: FxHashMap::default(), mode: None }
     }
 
     #[inline]
@@ -63,6 +83,17 @@ impl Repeats {
     pub fn recall(&self, text: &Text, mode: Mode) -> Option<&[u8]> {
         let entry = &self.entries[self.place(text)];
         (entry.text == *text && self.mode == Some(mode)).then(|| &entry.code[..entry.size.into()])
+    }
+
+    #[inline]
+    pub fn recall_labelled(&self, text: &Text, mode: Mode) -> Option<&Instruction> {
+        self.labelled.get(text).filter(|_| self.mode == Some(mode))
+    }
+
+    pub fn remember_labelled(&mut self, text: Text, mode: Mode, instruction: Instruction) {
+        if *self.mode.get_or_insert(mode) == mode && self.labelled.len() < MOST_ENTRIES {
+            self.labelled.insert(text, instruction);
+        }
     }
 
     #[inline]

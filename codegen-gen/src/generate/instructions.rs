@@ -76,9 +76,16 @@ impl InstructionRows<'_, '_> {
         let Analysis { model, behavior, .. } = self.analysis;
         let instruction = &model.instructions[id];
         let name = self.texts.of(instruction.record.name());
-        let operands = self.operands.of(operand_infos(model, instruction));
+        let mut operands = operand_infos(model, instruction);
+        let mut flags = behavior.flags[id];
+        let later = later_defaults(self.analysis, id).len();
+        if later > 0 {
+            operands.truncate(operands.len() - later);
+            flags |= InstFlags::UNPRINTABLE;
+        }
+        let operands = self.operands.of(operands);
         let result_count = number(instruction.operands.result_count);
-        let flags = self.flags.name(behavior.flags[id], |flags| {
+        let flags = self.flags.name(flags, |flags| {
             let names = flags.iter_names().map(|(name, _)| names::ident(name));
             quote!(InstFlags::empty() #(.union(InstFlags::#names))*)
         });
@@ -117,6 +124,16 @@ fn operand_infos(model: &Model<'_>, instruction: &Instruction<'_>) -> Vec<Operan
         infos[tie.input].tied_to = Some(tie.result);
     }
     infos
+}
+
+/// The defaults of the operands that selection leaves out of an instruction, the last one first.
+pub fn later_defaults(Analysis { model, cpu, .. }: &Analysis<'_>, id: InstructionId) -> Vec<i64> {
+    let operands = model.instructions[id].operands.all.iter().rev();
+    let records = operands.map(|operand| model.operands.kinds[operand.kind].record);
+    records
+        .take_while(|it| cpu.is_none() && it.is_a("FilledLater"))
+        .map_while(|it| it.int("Usual"))
+        .collect()
 }
 
 /// Whether the assembler writes an operand's numbers in a way of their own.

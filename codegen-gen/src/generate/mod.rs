@@ -138,7 +138,7 @@ fn write_tables(analysis: &Analysis<'_>, options: &Options, lines: &mut Lines) {
     let matcher = Matcher::new(analysis, options.naive_matcher);
     let mut texts = Texts::default();
     write_instructions(analysis, &mut texts, lines);
-    write_registers(model, lines);
+    write_registers(model, &mut texts, lines);
     write_classes(analysis, lines);
     write_rules(analysis, &matcher.rules, lines);
     write_patterns(analysis, &mut texts, lines);

@@ -5,18 +5,22 @@ use quote::quote;
 use rustc_hash::FxHashSet;
 
 use super::layout::Lines;
+use super::runs::{Runs, Texts};
 use super::tokens::{engine_type, predicates, slice};
 use crate::analysis::Analysis;
 use crate::model::{ClassId, Fields, Model};
 
-pub fn write_registers(model: &Model<'_>, lines: &mut Lines) {
+pub fn write_registers(model: &Model<'_>, texts: &mut Texts, lines: &mut Lines) {
+    let mut all_parts = <Runs>::default();
     let rows = model.registers.all.values().map(|register| {
-        let name = register.asm_name;
+        let name = texts.of(register.asm_name);
         let encoding = Literal::u16_unsuffixed(register.encoding);
-        let parts = slice(register.parts.iter().map(|(index, part)| quote!((#index, #part))));
-        quote!(RegisterInfo { asm_name: #name, encoding: #encoding, sub_registers: #parts })
+        let parts =
+            all_parts.add(register.parts.iter().map(|(index, part)| quote!((#index, #part))));
+        quote!(RegisterRow { asm_name: #name, encoding: #encoding, sub_registers: #parts })
     });
-    lines.table("REGISTERS", quote!(RegisterInfo), rows);
+    lines.table("REGISTERS", quote!(RegisterRow), rows);
+    all_parts.define("PARTS", quote!((SubRegIndex, PhysReg)), lines);
 }
 
 pub fn write_classes(Analysis { model, numbering, cpu, .. }: &Analysis<'_>, lines: &mut Lines) {

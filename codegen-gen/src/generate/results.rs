@@ -4,6 +4,7 @@ use proc_macro2::{Literal, TokenStream};
 use quote::{ToTokens, quote};
 use rustc_hash::FxHashMap;
 
+use super::instructions::later_defaults;
 use super::layout::Lines;
 use super::runs::{Run, Runs, Texts};
 use super::steps::{RuleSteps, Slot};
@@ -101,7 +102,16 @@ impl<'a> RuleRows<'_, 'a> {
             let opcode = opcode.unwrap_or(Opcode::COPY);
             let defs = emit.defs.iter().map(|&dest| RuleDest::new(analysis, rule, dest));
             let defs = self.defs.of(defs.collect());
-            let uses = emit.uses.iter().map(|&it| RuleSource::new(analysis, rule, steps, it));
+            let later = emit.instruction.map(|id| later_defaults(analysis, id)).unwrap_or_default();
+            let left_out = emit
+                .uses
+                .iter()
+                .rev()
+                .zip(later)
+                .take_while(|&(&it, usual)| it == Source::Int(usual));
+            let uses = emit.uses[..emit.uses.len() - left_out.count()]
+                .iter()
+                .map(|&it| RuleSource::new(analysis, rule, steps, it));
             RuleEmit { opcode, defs, uses: self.uses.of(uses.collect()) }
         });
         let emits = self.emits.of(emits.collect());

@@ -46,10 +46,11 @@ const TABLE_FIELDS: [&str; 17] = [
 ];
 
 /// The same for its `Pools`.
-const POOL_FIELDS: [&str; 12] = [
+const POOL_FIELDS: [&str; 13] = [
     "text",
     "operands",
     "implicit",
+    "parts",
     "pieces",
     "emits",
     "defs",

@@ -17,6 +17,7 @@ mod write;
 
 pub(crate) use frame::FrameRecord;
 pub use target::Cpu;
+pub(crate) use write::KnownLines;
 
 use tablewright_ir::{Cfg, Error, Function, FunctionAttributes, Result};
 

@@ -34,7 +34,8 @@ pub(super) struct RegisterFile {
 #[derive(Clone, Default)]
 pub(super) struct RegisterFacts {
     pub leaves: SmallVec<[Leaf; 2]>,
-    classes: SmallVec<[ClassId; 8]>,
+    /// A bit for each class that holds it.
+    classes: [u64; 4],
     /// Its size on this processor.
     pub bits: u32,
     /// A call leaves all of it as it was.
@@ -86,7 +87,7 @@ impl RegisterFile {
             let bits = if predicates.contains(info.predicates) { info.bits() } else { 0 };
             for &member in info.members {
                 let facts = self.facts_mut(member);
-                facts.classes.push(ClassId(class));
+                facts.classes[usize::from(class / 64)] |= 1 << (class % 64);
                 facts.bits = facts.bits.max(bits);
             }
         }
@@ -101,7 +102,7 @@ impl RegisterFile {
 
     #[inline]
     pub fn holds(&self, class: ClassId, register: PhysReg) -> bool {
-        self[register].classes.contains(&class)
+        self[register].classes[usize::from(class.0 / 64)] >> (class.0 % 64) & 1 != 0
     }
 
     pub fn overlap(&self, first: PhysReg, second: PhysReg) -> bool {
@@ -125,7 +126,7 @@ impl RegisterFile {
     /// How the low `bits` of a register are spilled: whole, or else part by part.
     pub fn spill_pieces(
         &self,
-        tables: &Tables,
+        tables: &'static Tables,
         register: PhysReg,
         bits: u32,
     ) -> Option<SmallVec<[SpillPiece; 2]>> {
@@ -145,7 +146,7 @@ impl RegisterFile {
         (!pieces.is_empty()).then_some(pieces)
     }
 
-    pub fn spill_bytes(&self, tables: &Tables, register: PhysReg, bits: u32) -> u64 {
+    pub fn spill_bytes(&self, tables: &'static Tables, register: PhysReg, bits: u32) -> u64 {
         self.spill_pieces(tables, register, bits).iter().flatten().map(|&(.., bytes)| bytes).sum()
     }
 
@@ -158,9 +159,9 @@ impl RegisterFile {
     }
 
     /// Here and below, a register's parts come before it.
-    fn find_leaves(&mut self, tables: &Tables) {
+    fn find_leaves(&mut self, tables: &'static Tables) {
         for info in tables.registers {
-            let parts = info.sub_registers.iter();
+            let parts = tables[info.sub_registers].iter();
             let mut leaves: SmallVec<_> =
                 parts.flat_map(|&(_, part)| self[part].leaves.clone()).collect();
             if leaves.is_empty() {
@@ -173,7 +174,7 @@ impl RegisterFile {
         }
     }
 
-    fn find_preserved(&mut self, tables: &Tables, cpu: &CpuInfo, predicates: Predicates) {
+    fn find_preserved(&mut self, tables: &'static Tables, cpu: &CpuInfo, predicates: Predicates) {
         let lists = cpu.callee_saved.iter().filter(|(needed, _)| predicates.contains(*needed));
         for &register in lists.flat_map(|(_, list)| *list) {
             if !std::mem::replace(&mut self.facts_mut(register).is_preserved, true) {
@@ -207,7 +208,7 @@ impl RegisterFile {
             .for_each(|&register| self.facts_mut(register).is_constant = true);
     }
 
-    fn class_facts(&self, tables: &Tables, cpu: &CpuInfo, info: &ClassInfo) -> ClassFacts {
+    fn class_facts(&self, tables: &'static Tables, cpu: &CpuInfo, info: &ClassInfo) -> ClassFacts {
         // The first arguments' registers are wanted most for themselves, so they are taken last.
         let as_argument = |register| {
             cpu.arguments.iter().find_map(|clause| match clause.action {

@@ -23,6 +23,12 @@ pub trait Cpu: Hooks + Clone + Send {
         Ok(())
     }
 
+    /// Whether a call names a function of its own module by a local alias, if no linker may replace
+    /// that function. An assembler can then tell how far the call goes, and shorten it.
+    fn calls_by_alias(&self) -> bool {
+        false
+    }
+
     /// Writes inline assembly's `${0:modifier}`, or answers that it has no such modifier. The
     /// engine knows `c` and `n`.
     fn print_asm_operand(
@@ -90,7 +96,12 @@ impl<T: Cpu> Target for T {
         code: &mut MachineFunction,
         out: &mut String,
     ) -> Result<()> {
-        write::function(self, info(self), Printer::new(unit.module, code, out))
+        let mut known = std::mem::take(&mut code.known_lines);
+        known.prepare(self.features());
+        let outcome =
+            write::function(self, info(self), &mut known, Printer::new(unit.module, code, out));
+        code.known_lines = known;
+        outcome
     }
 
     fn declare_symbols(&mut self, unit: &Unit<'_>, out: &mut String) -> Result<()> {

@@ -9,7 +9,7 @@ use tablewright_ir::{Block, EntityRef, Error, Line, Location, Module, PrimaryMap
 use tablewright_ir::{Slot, SlotId, SymbolId};
 
 use super::{Control, Operand, VirtReg, numbering, phis};
-use crate::cpu::FrameRecord;
+use crate::cpu::{FrameRecord, KnownLines};
 use crate::inlined::InlinedLines;
 use crate::tables::{ClassId, InstFlags, InstInfo, Opcode, PhysReg, Tables};
 
@@ -160,6 +160,8 @@ pub struct MachineFunction {
     pub(crate) inlined_lines: InlinedLines,
     /// What unwind tables say of a `Cpu`'s frame.
     pub(crate) frame: FrameRecord,
+    /// What a `Cpu` has written of earlier functions.
+    pub(crate) known_lines: KnownLines,
     /// The first error of a pass or a printer that cannot return one.
     pub(crate) fault: OnceLock<Error>,
     /// Whether any instruction of the target has `Defs`.
@@ -189,6 +191,7 @@ impl MachineFunction {
             operands: Vec::new(),
             inlined_lines: InlinedLines::default(),
             frame: FrameRecord::default(),
+            known_lines: KnownLines::default(),
             fault: OnceLock::new(),
             writes_implicitly: tables.instructions.iter().any(|it| !it.implicit_defs.is_empty()),
             spare_insts: Vec::new(),

@@ -116,7 +116,7 @@ fn physical(operands: &[Operand]) -> impl Iterator<Item = PhysReg> {
 }
 
 /// Visits a register's smallest parts. Two registers overlap if they share one.
-fn for_each_unit(tables: &Tables, register: PhysReg, visit: &mut impl FnMut(PhysReg)) {
+fn for_each_unit(tables: &'static Tables, register: PhysReg, visit: &mut impl FnMut(PhysReg)) {
     if tables.register(register).sub_registers.is_empty() {
         return visit(register);
     }

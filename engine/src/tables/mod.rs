@@ -28,6 +28,7 @@ pub use {
     matcher::{Root, Rule, RuleId, Slot, Source, Step},
     nodes::{Denormals, Divergence, NodeInfo, NodeType},
     pools::{Pools, Run, run},
+    registers::RegisterRow,
     subtarget::{Cost, PredicateInfo, Predicates, Tuning},
 };
 
@@ -45,7 +46,7 @@ pub struct Tables {
     /// What a `COPY` can do.
     pub copies: CopyInfo,
     /// The physical registers, indexed by [`PhysReg`].
-    pub registers: &'static [RegisterInfo],
+    pub registers: &'static [RegisterRow],
     /// The register classes, indexed by [`ClassId`].
     pub classes: &'static [ClassInfo],
     /// Each type that fits a register, with the class that holds it unless a rule says otherwise.
@@ -117,18 +118,19 @@ impl Tables {
 
     /// The description of a physical register.
     #[inline]
-    pub fn register(&self, register: PhysReg) -> &'static RegisterInfo {
-        &self.registers[usize::from(register.0)]
+    pub fn register(&'static self, register: PhysReg) -> RegisterInfo {
+        let RegisterRow { asm_name, encoding, sub_registers } =
+            self.registers[usize::from(register.0)];
+        RegisterInfo { asm_name: &self[asm_name], encoding, sub_registers: &self[sub_registers] }
     }
 
     /// Whether two registers share a bit.
+    #[inline]
     pub fn overlap(&self, first: PhysReg, second: PhysReg) -> bool {
-        let parts = |whole| self.register(whole).sub_registers.iter().map(|&(_, part)| part);
-        first == second
-            || match self.register(first).sub_registers {
-                [] => parts(second).any(|part| self.overlap(first, part)),
-                _ => parts(first).any(|part| self.overlap(part, second)),
-            }
+        let parts = |whole: PhysReg| self.registers[usize::from(whole.0)].sub_registers;
+        let (whole, other) =
+            if parts(first).is_empty() { (second, first) } else { (first, second) };
+        first == second || self[parts(whole)].iter().any(|&(_, part)| self.overlap(part, other))
     }
 
     /// The description of a target's node.

@@ -9,7 +9,8 @@ use std::ops::{Index, Range};
 use tablewright_ir::Type;
 
 use super::{
-    Capability, Dest, Emit, NodeTest, NodeType, OperandInfo, PhysReg, Piece, Source, Tables,
+    Capability, Dest, Emit, NodeTest, NodeType, OperandInfo, PhysReg, Piece, Source, SubRegIndex,
+    Tables,
 };
 
 /// A `str` or a slice in a pool. Index the [`Tables`] with it.
@@ -77,6 +78,7 @@ pools! {
     text: str,
     operands: [OperandInfo],
     implicit: [PhysReg],
+    parts: [(SubRegIndex, PhysReg)],
     pieces: [Piece],
     emits: [Emit],
     defs: [Dest],

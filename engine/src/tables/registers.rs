@@ -1,5 +1,7 @@
 //! Registers and their classes.
 
+use super::Run;
+
 /// A physical register.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct PhysReg(pub u16);
@@ -13,7 +15,7 @@ pub struct ClassId(pub u8);
 pub struct SubRegIndex(pub u8);
 
 /// A `Register` record.
-#[derive(Debug)]
+#[derive(Clone, Copy, Debug)]
 pub struct RegisterInfo {
     /// Its name in assembly.
     pub asm_name: &'static str,
@@ -21,6 +23,15 @@ pub struct RegisterInfo {
     pub encoding: u16,
     /// Its parts.
     pub sub_registers: &'static [(SubRegIndex, PhysReg)],
+}
+
+/// A [`RegisterInfo`] as the tables keep it.
+#[derive(Debug)]
+#[expect(missing_docs, reason = "`RegisterInfo` describes them")]
+pub struct RegisterRow {
+    pub asm_name: Run<str>,
+    pub encoding: u16,
+    pub sub_registers: Run<[(SubRegIndex, PhysReg)]>,
 }
 
 /// A `RegisterClass` record.

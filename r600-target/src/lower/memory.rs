@@ -18,6 +18,19 @@ impl Memory {
         self.frame.reset(line);
         self.lds_offsets.clear();
         self.lds_bytes = 0;
+        // Most kernels have nothing to place, which is quicker to see than what is in use.
+        let may_need_place = |value: Value| match function[value].attr {
+            Attr::Slot(_) => true,
+            Attr::Symbol(symbol)
+                if module.symbols[module.resolve_alias(symbol).0].space == space::Local =>
+            {
+                true
+            }
+            _ => function[value].ty.space() == Some(space::Private),
+        };
+        if !function.values().any(may_need_place) {
+            return;
+        }
         for inst in function.blocks().flat_map(|block| function.insts(block)) {
             self.place_operands(module, function, inst);
         }

@@ -26,7 +26,7 @@ class CompressPat<dag from, dag to> : AsmRule<from, [to]>;
 // What an instruction without an encoding stands for. The first expansion that fits is used. It may
 // name further such instructions.
 class AsmExpansion<dag from, list<dag> to> : AsmRule<from, to> {
-  // Its instructions are neither compressed nor relaxed.
+  // Its instructions are neither compressed nor relaxed. Under `.option exact`, it is tried first.
   bit IsExact = false;
 }
 

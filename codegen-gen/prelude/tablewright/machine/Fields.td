@@ -38,6 +38,14 @@ class OneOf<ValueType type, list<string> words>
   let IsAlwaysSpelled = true;
 }
 
+// An operand that a target fills in as it prints, with `Printer::with_operands`. Selected code goes
+// without the last operands of an instruction if they are of this class and have their defaults.
+// A `Cpu` prints selected code as it is, and so keeps them.
+class FilledLater<int usual> {
+  dag DefaultOps = (ops usual);
+  int Usual = usual;
+}
+
 // The number is read and written by a Rust constant of this name, which implements `Notation`.
 class InNotation<string name> { string Notation = name; }
 

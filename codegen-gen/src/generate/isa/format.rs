@@ -5,6 +5,7 @@ use quote::quote;
 use tablewright_dsl::{Record, Value};
 
 use super::kinds::needs_tokens;
+use super::pools::Pools;
 use super::rules::RuleWriter;
 use crate::encoding::{Isa, Needs, dwarf_number, spellings_in};
 use crate::generate::layout::Lines;
@@ -25,9 +26,23 @@ const TABLE_FIELDS: [&str; 9] = [
     "relocations",
 ];
 
-pub fn write_summary<'a>(isa: &Isa<'a>, writer: &RuleWriter<'_, 'a>, lines: &mut Lines) {
+/// The same for its `Pools`.
+const POOL_FIELDS: [&str; 10] = [
+    "text",
+    "names",
+    "pieces",
+    "kinds",
+    "ties",
+    "positions",
+    "fields",
+    "rules",
+    "templates",
+    "args",
+];
+
+pub fn write_summary<'a>(isa: &Isa<'a>, writer: &mut RuleWriter<'_, 'a>, lines: &mut Lines) {
     let model = &writer.analysis.model;
-    write_registers(model, lines);
+    write_registers(model, &mut writer.pools, lines);
     write_processors(model, lines);
     write_options(model, lines);
     write_relocations(writer, lines);
@@ -36,25 +51,28 @@ pub fn write_summary<'a>(isa: &Isa<'a>, writer: &RuleWriter<'_, 'a>, lines: &mut
     let elf = elf(isa.settings, writer.analysis.cpu.as_ref().map(|cpu| cpu.record));
     lines.initializer(quote!(pub static TABLES: Tables = Tables), |lines| {
         lines.row(quote!(name: #name));
-        for field in TABLE_FIELDS {
-            let table = names::ident(&field.to_uppercase());
-            let field = names::ident(field);
-            lines.row(quote!(#field: #table));
-        }
+        let holding = |field: &str| {
+            let (field, table) = (names::ident(field), names::ident(&field.to_uppercase()));
+            quote!(#field: #table)
+        };
+        TABLE_FIELDS.into_iter().for_each(|field| lines.row(holding(field)));
+        let pools = POOL_FIELDS.map(holding);
+        lines.row(quote!(pools: Pools { #(#pools),* }));
         lines.row(quote!(dialect: #dialect));
         lines.row(quote!(elf: #elf));
     });
     lines.gap();
 }
 
-fn write_registers(model: &Model<'_>, lines: &mut Lines) {
+fn write_registers(model: &Model<'_>, pools: &mut Pools, lines: &mut Lines) {
     let rows = model.registers.all.values().map(|register| {
         let others =
             register.record.list("AltNames").into_iter().flatten().filter_map(Value::as_str);
-        let names = slice([register.asm_name].into_iter().chain(others));
+        let name = pools.texts.of(register.asm_name);
+let others = pools.names.add(others.map(|other| pools.texts.of(other)));
         let encoding = Literal::u16_unsuffixed(register.encoding);
         let dwarf = option(dwarf_number(register.record).map(Literal::u16_unsuffixed));
-        quote!(RegisterInfo { names: #names, encoding: #encoding, dwarf: #dwarf })
+        quote!(RegisterInfo { name: #name, other_names: #others, encoding: #encoding, dwarf: #dwarf })
     });
     lines.table("REGISTERS", quote!(RegisterInfo), rows);
 }
@@ -113,7 +131,7 @@ fn write_relocations(writer: &RuleWriter<'_, '_>, lines: &mut Lines) {
     lines.table("RELOCATIONS", quote!(Relocation), rows);
 }
 
-fn dialect<'a>(isa: &Isa<'a>, writer: &RuleWriter<'_, 'a>) -> TokenStream {
+fn dialect<'a>(isa: &Isa<'a>, writer: &mut RuleWriter<'_, 'a>) -> TokenStream {
     let settings = isa.settings;
     let comment = settings.text("CommentString");
     let separator =

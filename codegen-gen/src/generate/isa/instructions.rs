@@ -5,51 +5,50 @@ use std::cmp::Reverse;
 use proc_macro2::{Literal, TokenStream};
 use quote::quote;
 
-use super::rules::{RuleWriter, opcode, text_tokens};
+use super::rules::{RuleWriter, opcode};
 use crate::analysis::Analysis;
 use crate::encoding::{Encoding, Field, Isa, Node};
 use crate::generate::layout::Lines;
 use crate::generate::pool::Pool;
+use crate::generate::runs::Runs;
 use crate::generate::tokens::{int, number, option, slice};
 use crate::model::{Id, InstructionId, RegisterId, Table};
 
 /// The parts of encodings that many instructions share.
 struct Fields<'f> {
-    lists: Pool<&'f [Field]>,
+    lists: Runs<&'f [Field]>,
     registers: Pool<&'f [Option<RegisterId>]>,
 }
 
 pub fn write_instructions<'a>(isa: &Isa<'a>, writer: &mut RuleWriter<'_, 'a>, lines: &mut Lines) {
     let Analysis { model, numbering, .. } = writer.analysis;
-    let mut fields = Fields {
-        lists: Pool::new("FIELDS", quote!(&[Field])),
-        registers: Pool::new("DECODED", quote!(&[u16])),
-    };
+    let mut fields =
+        Fields { lists: Runs::default(), registers: Pool::new("DECODED", quote!(&[u16])) };
     let printed_as = printed_aliases(isa);
     let rows = numbering.instructions.values().map(|&id| {
         let instruction = &model.instructions[id];
         let form = &isa.forms[id];
-        let name = instruction.record.name();
-        let text = text_tokens(&form.text);
+        let name = writer.pools.texts.of(instruction.record.name());
+        let text = writer.pools.text(&form.text);
         let kinds = writer.kinds.list(&form.kinds);
-        let ties = slice(instruction.ties.iter().map(|tie| {
+        let ties = writer.pools.ties.add(instruction.ties.iter().map(|tie| {
             let [input, result] = [tie.input, tie.result].map(number);
             quote!((#input, #result))
         }));
         let needs = writer.kinds.needs(form.needs);
         let encoding = option(form.encoding.as_ref().map(|it| fields.encoding(it)));
-        let printed_as = slice(printed_as[id].iter().map(|&alias| number(alias)));
+        let printed_as = writer.pools.positions.add(printed_as[id].iter().map(|&alias| number(alias)));
         let compressions = writer.rules(&isa.rules[id].compressions);
         let expansions = writer.rules(&isa.rules[id].expansions);
         let relaxations = writer.rules(&isa.rules[id].relaxations);
-        quote!(InstInfo {
+        quote!(InstRow {
             name: #name, text: #text, kinds: #kinds, ties: #ties, needs: #needs, encoding: #encoding,
             printed_as: #printed_as, compressions: #compressions, expansions: #expansions,
             relaxations: #relaxations
         })
     });
-    lines.table("INSTRUCTIONS", quote!(InstInfo), rows);
-    fields.lists.define(lines);
+    lines.table("INSTRUCTIONS", quote!(InstRow), rows);
+    fields.lists.define("FIELDS", quote!(Field), lines);
     fields.registers.define(lines);
 }
 
@@ -70,8 +69,8 @@ impl<'f> Fields<'f> {
         let size = number(encoding.size);
         let [mask, bits] = [encoding.fixed_mask, encoding.fixed_bits].map(Literal::u128_unsuffixed);
         let Self { lists, registers } = self;
-        let fields = lists.name(&encoding.fields, |&fields| {
-            slice(fields.iter().map(|field| field_tokens(field, registers)))
+        let fields = lists.share(&encoding.fields, |&fields| {
+            fields.iter().map(|field| field_tokens(field, registers)).collect()
         });
         let has_repeats = encoding.fields.iter().any(Field::has_repeats);
         quote!(Encoding {
@@ -87,7 +86,7 @@ fn field_tokens<'f>(
 ) -> TokenStream {
     let runs = slice(field.runs.iter().map(|run| {
         let [from, to, length] = [run.from, run.to, run.length].map(Literal::u32_unsuffixed);
-        quote!(Run { from: #from, to: #to, length: #length })
+        quote!(BitRun { from: #from, to: #to, length: #length })
     }));
     let implied = int(field.implied);
     let sign = option(field.sign.map(Literal::u32_unsuffixed));
@@ -97,7 +96,8 @@ fn field_tokens<'f>(
     quote!(Field { runs: #runs, implied: #implied, sign: #sign, registers: #registers })
 }
 
-pub fn write_decoders(analysis: &Analysis<'_>, isa: &Isa<'_>, lines: &mut Lines) {
+pub fn write_decoders(isa: &Isa<'_>, writer: &mut RuleWriter<'_, '_>, lines: &mut Lines) {
+    let RuleWriter { analysis, pools, .. } = writer;
     let rows = isa.decoders.iter().map(|(namespace, nodes)| {
         let nodes = slice(nodes.iter().map(|node| match *node {
             Node::Switch { shift, width, first } => {
@@ -106,7 +106,8 @@ pub fn write_decoders(analysis: &Analysis<'_>, isa: &Isa<'_>, lines: &mut Lines)
                 quote!(Node::Switch { shift: #shift, width: #width, first: #first })
             }
             Node::Candidates(ref candidates) => {
-                let opcodes = slice(candidates.iter().map(|&id| opcode(analysis, id)));
+                let opcodes =
+                    pools.positions.add(candidates.iter().map(|&id| opcode(analysis, id)));
                 quote!(Node::Candidates(#opcodes))
             }
         }));

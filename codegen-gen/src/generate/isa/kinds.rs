@@ -7,6 +7,7 @@ use tablewright_dsl::Record;
 use crate::encoding::{Kind, Needs, Numbers, Writing};
 use crate::generate::layout::Lines;
 use crate::generate::pool::Pool;
+use crate::generate::runs::{Run, Runs};
 use crate::generate::tokens::{int, number, option, slice};
 use crate::model::{ClassId, Fields, Id, Model};
 use crate::rust::names;
@@ -14,7 +15,7 @@ use crate::rust::names;
 pub struct Kinds<'k, 'a> {
     model: &'k Model<'a>,
     kinds: Pool<Kind<'a>>,
-    lists: Pool<Vec<Kind<'a>>>,
+    lists: Runs<Vec<Kind<'a>>>,
     needs: Pool<Needs>,
 }
 
@@ -23,15 +24,15 @@ impl<'k, 'a> Kinds<'k, 'a> {
         Self {
             model,
             kinds: Pool::new("KIND", quote!(&Kind)),
-            lists: Pool::new("KINDS", quote!(&[&Kind])),
+            lists: Runs::default(),
             needs: Pool::new("NEEDS", quote!(Needs)),
         }
     }
 
-    pub fn list(&mut self, list: &[Kind<'a>]) -> Ident {
+    pub fn list(&mut self, list: &[Kind<'a>]) -> Run {
         let Self { model, kinds, lists, .. } = self;
-        lists.name(list.to_vec(), |list| {
-            slice(list.iter().map(|&kind| kinds.name(kind, |&kind| kind_tokens(model, kind))))
+        lists.share(list.to_vec(), |list| {
+            list.iter().map(|&kind| kinds.name(kind, |&kind| kind_tokens(model, kind))).collect()
         })
     }
 
@@ -41,7 +42,7 @@ impl<'k, 'a> Kinds<'k, 'a> {
 
     pub fn define(self, lines: &mut Lines) {
         self.kinds.define(lines);
-        self.lists.define(lines);
+        self.lists.define("KINDS", quote!(&Kind), lines);
         self.needs.define(lines);
     }
 }

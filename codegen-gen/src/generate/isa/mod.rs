@@ -3,6 +3,7 @@
 mod format;
 mod instructions;
 mod kinds;
+mod pools;
 mod rules;
 
 use proc_macro2::{Ident, TokenStream};
@@ -13,6 +14,7 @@ use super::tokens::engine;
 use crate::analysis::Analysis;
 use crate::encoding::Isa;
 use kinds::Kinds;
+use pools::Pools;
 use rules::RuleWriter;
 
 /// The items that join the tables to the target's Rust.
@@ -55,11 +57,17 @@ pub fn write_isa<'a>(analysis: &Analysis<'a>, isa: &Isa<'a>, target: &Ident, lin
             use tablewright_engine::assembler::tables::{Piece::*, *};
         ));
         lines.gap();
-        let mut writer = RuleWriter { analysis, target, kinds: Kinds::new(&analysis.model) };
+        let mut writer = RuleWriter {
+            analysis,
+            target,
+            kinds: Kinds::new(&analysis.model),
+            pools: Pools::default(),
+        };
         instructions::write_instructions(isa, &mut writer, lines);
-        instructions::write_decoders(analysis, isa, lines);
+        instructions::write_decoders(isa, &mut writer, lines);
         lines.table("ALIASES", quote!(Alias), isa.aliases.iter().map(|it| writer.alias(it)));
-        format::write_summary(isa, &writer, lines);
+        format::write_summary(isa, &mut writer, lines);
         writer.kinds.define(lines);
+        writer.pools.define(lines);
     });
 }

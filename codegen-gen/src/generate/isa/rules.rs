@@ -4,44 +4,54 @@ use proc_macro2::{Ident, Literal, TokenStream};
 use quote::quote;
 
 use super::kinds::{Kinds, modifier_id};
+use super::pools::Pools;
 use crate::analysis::Analysis;
-use crate::encoding::{Alias, Arg, Rule, Template, Text};
+use crate::encoding::{Alias, Arg, Rule, Template};
 use crate::generate::code_blocks::method_name;
-use crate::generate::tokens::{int, number, slice};
-use crate::model::{CodeId, Id, InstructionId, Piece};
+use crate::generate::runs::Run;
+use crate::generate::tokens::{int, number};
+use crate::model::{CodeId, Id, InstructionId};
 
 pub struct RuleWriter<'w, 'a> {
     pub analysis: &'w Analysis<'a>,
     pub target: &'w Ident,
     pub kinds: Kinds<'w, 'a>,
+    pub pools: Pools,
 }
 
 impl<'a> RuleWriter<'_, 'a> {
     pub fn alias(&mut self, alias: &Alias<'a>) -> TokenStream {
-        let text = text_tokens(&alias.text);
+        let text = self.pools.text(&alias.text);
         let variables = self.kinds.list(&alias.variables);
         let needs = self.kinds.needs(alias.needs);
         let result = self.template(&alias.result);
         quote!(Alias { text: #text, variables: #variables, needs: #needs, result: #result })
     }
 
-    pub fn rules(&mut self, rules: &[Rule<'a>]) -> TokenStream {
-        slice(rules.iter().map(|rule| {
-            let variables = self.kinds.list(&rule.variables);
-            let from = slice(rule.from.iter().map(|arg| self.arg(arg)));
-            let needs = self.kinds.needs(rule.needs);
-            let to = slice(rule.to.iter().map(|template| self.template(template)));
-            let is_exact = rule.is_exact;
-            quote!(Rule {
-                variables: #variables, from: #from, needs: #needs, to: #to, is_exact: #is_exact
-            })
-        }))
+    pub fn rules(&mut self, rules: &[Rule<'a>]) -> Run {
+        let rows: Vec<_> = rules.iter().map(|rule| self.rule(rule)).collect();
+        self.pools.rules.add(rows)
     }
 
-    pub fn template(&self, template: &Template<'a>) -> TokenStream {
+    fn rule(&mut self, rule: &Rule<'a>) -> TokenStream {
+        let variables = self.kinds.list(&rule.variables);
+        let from = self.args(&rule.from);
+        let needs = self.kinds.needs(rule.needs);
+        let to: Vec<_> = rule.to.iter().map(|template| self.template(template)).collect();
+        let to = self.pools.templates.add(to);
+        let is_exact = rule.is_exact;
+        quote!(Rule { variables: #variables, from: #from, needs: #needs, to: #to, is_exact: #is_exact })
+    }
+
+    pub fn template(&mut self, template: &Template<'a>) -> TokenStream {
         let opcode = opcode(self.analysis, template.instruction);
-        let args = slice(template.args.iter().map(|arg| self.arg(arg)));
+        let args = self.args(&template.args);
         quote!(Template { opcode: #opcode, args: #args })
+    }
+
+    fn args(&mut self, args: &[Arg<'a>]) -> Run {
+        let args = args.iter().map(|arg| self.arg(arg)).collect();
+        self.pools.args(args)
     }
 
     /// The function that a `Computed` has become.
@@ -84,14 +94,4 @@ pub fn opcode(analysis: &Analysis<'_>, id: InstructionId) -> Literal {
     number(
         analysis.numbering.opcodes[id].expect("the target's own instructions have opcodes").index(),
     )
-}
-
-pub fn text_tokens(text: &Text<'_>) -> TokenStream {
-    slice(text.iter().map(|piece| match *piece {
-        Piece::Text(ref text) => quote!(Text(#text)),
-        Piece::Operand(position) => {
-            let position = number(position);
-            quote!(Operand(#position))
-        }
-    }))
 }

@@ -41,8 +41,8 @@ pub(super) struct Homes {
     all: Vec<Home>,
     /// The ranges that need more than a register.
     pub spilled: Vec<VirtReg>,
-    /// Each range, after a number that sorts the most valuable first.
-    queue: Vec<(u32, VirtReg)>,
+    /// Each range, below 32 bits that sort the most valuable first.
+    queue: Vec<u64>,
     /// By leaf: whether the prologue will save it anyway.
     is_saved: Vec<bool>,
 }
@@ -71,11 +71,11 @@ impl Homes {
             let length: u32 = survey.ranges[range].iter().map(|segment| segment.len()).sum();
             // A long range is in more others' way, but not in proportion: those are short, and fit gaps.
             let priority = survey.usages[range].worth() / (length as f32).sqrt();
-            self.queue.push((!priority.to_bits(), range));
+            self.queue.push(u64::from(!priority.to_bits()) << 32 | u64::from(range.as_u32()));
         }
         self.queue.sort_unstable();
         for position in 0..self.queue.len() {
-            let (_, range) = self.queue[position];
+            let range = VirtReg::from_u32(self.queue[position] as u32);
             let home = self.choose(code, survey, occupancy, range);
             self.all[range.index()] = home;
             if let Some(register) = home.register() {

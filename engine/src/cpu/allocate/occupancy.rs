@@ -46,14 +46,26 @@ impl Occupancy {
 
     #[inline]
     pub fn occupy_leaf(&mut self, leaf: Leaf, Segment { start, end }: Segment) {
-        if start < end {
+        if let Some((word, mask)) = within_word(start.0, end.0) {
+            *self.points.word_mut(leaf, word) |= mask;
+            *self.words.word_mut(leaf, word / WORD_BITS as usize) |=
+                1 << (word % WORD_BITS as usize);
+        } else if start < end {
             self.points.set(leaf, start.0, end.0);
             self.words.set(leaf, start.0 / WORD_BITS, end.0.div_ceil(WORD_BITS));
         }
     }
 
     #[inline]
-    pub fn is_leaf_free(&self, leaf: Leaf, Segment { start, end }: Segment) -> bool {
+    pub fn is_leaf_free(&self, leaf: Leaf, segment: Segment) -> bool {
+        match within_word(segment.start.0, segment.end.0) {
+            Some((word, mask)) => self.points.word(leaf, word) & mask == 0,
+            None => self.is_free_across_words(leaf, segment),
+        }
+    }
+
+    #[inline(never)]
+    fn is_free_across_words(&self, leaf: Leaf, Segment { start, end }: Segment) -> bool {
         let (first_whole, last_whole) = (start.0.div_ceil(WORD_BITS), end.0 / WORD_BITS);
         if first_whole >= last_whole {
             return self.points.are_clear(leaf, start.0, end.0);
@@ -71,15 +83,33 @@ impl Bits {
     }
 
     #[inline]
+    fn word(&self, row: Leaf, word: usize) -> u64 {
+        self.words[word * self.rows + row.index()]
+    }
+
+    #[inline]
+    fn word_mut(&mut self, row: Leaf, word: usize) -> &mut u64 {
+        &mut self.words[word * self.rows + row.index()]
+    }
+
+    #[inline]
     fn set(&mut self, row: Leaf, start: u32, end: u32) {
-        masks(start, end)
-            .for_each(|(word, mask)| self.words[word * self.rows + row.index()] |= mask);
+        masks(start, end).for_each(|(word, mask)| *self.word_mut(row, word) |= mask);
     }
 
     #[inline]
     fn are_clear(&self, row: Leaf, start: u32, end: u32) -> bool {
-        masks(start, end).all(|(word, mask)| self.words[word * self.rows + row.index()] & mask == 0)
+        masks(start, end).all(|(word, mask)| self.word(row, word) & mask == 0)
     }
+}
+
+/// As [`masks`], if one word holds all the bits. Most segments are so short.
+#[inline]
+fn within_word(start: u32, end: u32) -> Option<(usize, u64)> {
+    let (first, count) = (start % WORD_BITS, end.wrapping_sub(start));
+    (1..=WORD_BITS - first)
+        .contains(&count)
+        .then(|| ((start / WORD_BITS) as usize, u64::MAX >> (WORD_BITS - count) << first))
 }
 
 /// Each word that holds some of these bits, and which of its own those are.

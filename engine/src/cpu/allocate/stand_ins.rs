@@ -65,7 +65,14 @@ impl StandIns {
             Planner { code, survey, homes, occupancy, plan: self, block_start: Point(0) };
         for block in &code.blocks {
             planner.block_start = Point::reading(block.insts.start);
-            block.insts.clone().try_for_each(|index| planner.instruction(index))?;
+            for index in block.insts.clone() {
+                let is_in_memory = |operand: &Operand| {
+                    operand.as_virtual().is_some_and(|range| planner.homes[range] == Home::Memory)
+                };
+                if code.operands(code.insts[index]).iter().any(is_in_memory) {
+                    planner.instruction(index)?;
+                }
+            }
         }
         Ok(())
     }
@@ -77,7 +84,6 @@ impl StandIns {
 }
 
 impl Planner<'_> {
-    #[inline]
     fn instruction(&mut self, index: usize) -> Result<()> {
         let (code, inst) = (self.code, self.code.insts[index]);
         let (defs, uses) = code.operands(inst).split_at(code.def_count(inst));

@@ -3,12 +3,13 @@
 use smallvec::SmallVec;
 use tablewright_ir::{Block, EntityRef, Error, Result};
 
+use super::lines::{KnownLines, Shape, is_plain};
 use super::number_directive;
 use super::sections::{self, Contents};
-use super::symbols::{self, Kind};
+use super::symbols::{self, Kind, LocalAlias};
 use super::unwind::Unwinder;
 use crate::Cpu;
-use crate::machine::{Exit, MachineInst, Operand, Place, Printer};
+use crate::machine::{Exit, MachineInst, Marks, Operand, Place, Printer};
 use crate::tables::Opcode;
 use crate::tables::cpu::{CpuInfo, Statement, WriteInstruction, Written};
 
@@ -16,6 +17,7 @@ struct Writer<'a, T> {
     target: &'a T,
     cpu: &'static CpuInfo,
     printer: Printer<'a>,
+    known: &'a mut KnownLines,
     /// The text of the current instruction's addresses.
     expressions: String,
     labels_made: u32,
@@ -24,10 +26,12 @@ struct Writer<'a, T> {
 pub fn function<'a>(
     target: &'a impl Cpu,
     cpu: &'static CpuInfo,
+    known: &'a mut KnownLines,
     printer: Printer<'a>,
 ) -> Result<()> {
     let Printer { module, code, .. } = printer;
-    let mut writer = Writer { target, cpu, printer, expressions: String::new(), labels_made: 0 };
+    let mut writer =
+        Writer { target, cpu, printer, known, expressions: String::new(), labels_made: 0 };
     let symbol = &module.symbols[code.symbol];
     let attributes = &module.callable(code.symbol).expect("only functions are compiled").attributes;
     let out = &mut *writer.printer.out;
@@ -35,6 +39,10 @@ pub fn function<'a>(
     sections::align(attributes.align.map_or(1, |it| it.bytes()).max(cpu.function_alignment), out);
     symbols::declare(symbol, Kind::Function, out);
     symbols::define(symbol, out);
+    if let Some(alias) = LocalAlias::of(module, code.symbol).filter(|_| target.calls_by_alias()) {
+        alias.write(out);
+        out.push_str(":\n");
+    }
     let may_be_unwound = attributes.unwind_table || !attributes.no_unwind;
     writer.body((cpu.has_unwind_tables && may_be_unwound).then(|| Unwinder::new(cpu, code)))?;
     symbols::end_function(symbol, writer.printer.out);
@@ -101,10 +109,31 @@ impl<T: Cpu> Writer<'_, T> {
 
     #[inline]
     fn instruction(&mut self, inst: MachineInst) -> Result<()> {
-        if let Some(write) = self.cpu.write.filter(|_| inst.opcode != Opcode::INLINEASM)
-            && self.by_assembler(write, inst)?
-        {
-            return Ok(());
+        if let Some(write) = self.cpu.write.filter(|_| inst.opcode != Opcode::INLINEASM) {
+            let code = self.printer.code;
+            // A call also lists the registers of its arguments.
+            let all = code.operands(inst);
+            let operands = all.get(..code.info(inst).operands().len()).unwrap_or(all);
+            let shape = Shape::of(inst.opcode, operands);
+            if let Some((shape, address)) = shape
+                && let Some([before, after]) = self.known.recall(shape)
+            {
+                self.printer.out.push_str(before);
+                if let Some(address) = address {
+                    write_address(self.target, inst, address, &mut self.printer);
+                    self.printer.text(after);
+                }
+                return Ok(());
+            }
+            let (start, labels_made) = (self.printer.out.len(), self.labels_made);
+            if self.by_assembler(write, inst, operands)? {
+                if let Some((shape, _)) = shape
+                    && self.labels_made == labels_made
+                {
+                    self.known.remember(shape, &self.printer.out[start..], &self.expressions);
+                }
+                return Ok(());
+            }
         }
         self.printer.text("\t");
         self.printer.instruction(self.target, inst);
@@ -113,21 +142,26 @@ impl<T: Cpu> Writer<'_, T> {
     }
 
     /// Tells whether the assembler knows the instruction.
-    #[inline]
-    fn by_assembler(&mut self, write: WriteInstruction, inst: MachineInst) -> Result<bool> {
+    fn by_assembler(
+        &mut self,
+        write: WriteInstruction,
+        inst: MachineInst,
+        operands: &[Operand],
+    ) -> Result<bool> {
         let Printer { module, code, .. } = self.printer;
-        let operands = code.operands(inst).iter().take(code.info(inst).operands().len());
-        let is_plain = |operand: &&Operand| {
-            matches!(operand, Operand::Physical(_) | Operand::Int(_) | Operand::Float(..))
-        };
         self.expressions.clear();
         let mut ends = SmallVec::<[usize; 2]>::new();
-        for &operand in operands.clone().filter(|operand| !is_plain(operand)) {
-            Printer::new(module, code, &mut self.expressions).whole_address(operand);
+        for &operand in operands.iter().filter(|&&operand| !is_plain(operand)) {
+            write_address(
+                self.target,
+                inst,
+                operand,
+                &mut Printer::new(module, code, &mut self.expressions),
+            );
             ends.push(self.expressions.len());
         }
         let (mut ends, mut start) = (ends.into_iter(), 0);
-        let written = operands.map(|&operand| match operand {
+        let written = operands.iter().map(|&operand| match operand {
             Operand::Physical(register) => Written::Register(register),
             Operand::Int(number) => Written::Number(number),
             Operand::Float(_, bits) => Written::Number(bits as i64),
@@ -190,5 +224,25 @@ impl<T: Cpu> Writer<'_, T> {
                 writeln!(self.printer, "{}{bits:#x}", number_directive(size).unwrap_or_default());
             }
         }
+    }
+}
+
+#[inline]
+fn write_address(
+    target: &impl Cpu,
+    user: MachineInst,
+    address: Operand,
+    printer: &mut Printer<'_>,
+) {
+    let is_call = user.marks.intersects(Marks::CALLS | Marks::RETURNS);
+    match address {
+        Operand::Symbol(callee)
+            if is_call
+                && target.calls_by_alias()
+                && let Some(alias) = LocalAlias::of(printer.module, callee) =>
+        {
+            alias.write(printer.out)
+        }
+        _ => printer.whole_address(address),
     }
 }

@@ -2,12 +2,14 @@
 
 mod code;
 mod data;
+mod lines;
 mod sections;
 mod symbols;
 mod unwind;
 
 pub(super) use code::function;
 pub(super) use data::data;
+pub(crate) use lines::KnownLines;
 pub(super) use symbols::imports;
 
 /// The directive for a number of so many bytes.

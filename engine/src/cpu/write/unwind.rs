@@ -41,19 +41,17 @@ impl<'a> Unwinder<'a> {
             }
             self.has_remembered = true;
         }
-        let tables = printer.code.tables;
-        let name = |register| tables.register(register).asm_name;
         match (self.anchor(self.stage), self.anchor(stage)) {
             (old, new) if old == new => {}
             ((old, _), (new, offset)) if old == new => {
-                writeln!(printer, "\t.cfi_def_cfa_offset {offset}")
+                directive("\t.cfi_def_cfa_offset ", None, Some(offset), printer)
             }
-            (_, (new, offset)) => writeln!(printer, "\t.cfi_def_cfa {}, {offset}", name(new)),
+            (_, (new, offset)) => directive("\t.cfi_def_cfa ", Some(new), Some(offset), printer),
         }
         for &(register, offset) in &self.frame.saves {
             match (self.stage >= FrameStage::Saved, stage >= FrameStage::Saved) {
-                (false, true) => writeln!(printer, "\t.cfi_offset {}, {offset}", name(register)),
-                (true, false) => writeln!(printer, "\t.cfi_restore {}", name(register)),
+                (false, true) => directive("\t.cfi_offset ", Some(register), Some(offset), printer),
+                (true, false) => directive("\t.cfi_restore ", Some(register), None, printer),
                 _ => {}
             }
         }
@@ -70,4 +68,23 @@ impl<'a> Unwinder<'a> {
             (FrameStage::Complete, Some(depth)) => (self.cpu.frame_pointer, depth),
         }
     }
+}
+
+/// A tenth of all lines are these, which is too many for `write!`.
+#[inline]
+fn directive(
+    opening: &str,
+    register: Option<PhysReg>,
+    offset: Option<i64>,
+    printer: &mut Printer<'_>,
+) {
+    printer.text(opening);
+    if let Some(register) = register {
+        printer.text(printer.code.tables.register(register).asm_name);
+        printer.text(if offset.is_some() { ", " } else { "" });
+    }
+    if let Some(offset) = offset {
+        printer.int(offset);
+    }
+    printer.text("\n");
 }
