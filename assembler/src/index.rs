@@ -30,6 +30,7 @@ pub struct Index {
     /// Those whose first word an operand may go on with, or stand in the place of.
     pub open_ended: Vec<Spelling>,
     registers: Words<SmallVec<[Register; 2]>>,
+    has_dotted_mnemonics: bool,
     longest_register: usize,
     /// Whether each byte is in the name of some register, and whether it is the last of one.
     in_a_register: [bool; 256],
@@ -73,6 +74,7 @@ impl Index {
             by_mnemonic: Words::default(),
             open_ended: Vec::new(),
             registers: Words::default(),
+            has_dotted_mnemonics: false,
             longest_register: 0,
             in_a_register: [false; 256],
             ends_a_register: [false; 256],
@@ -105,6 +107,7 @@ impl Index {
 
     fn add(&mut self, spelling: Spelling) {
         let mnemonic = spelling.mnemonic();
+        self.has_dotted_mnemonics |= mnemonic.starts_with('.');
         if !mnemonic.is_empty() {
             self.by_mnemonic.entry(&mnemonic.as_bytes().to_ascii_lowercase()).push(spelling);
         }
@@ -123,6 +126,12 @@ impl Index {
             has_capitals.then(|| self.by_mnemonic.get(&word.to_ascii_lowercase(), word.len()))?
         });
         found.map_or(&[], Vec::as_slice)
+    }
+
+    /// Whether a statement that starts with a dot is an instruction, and no directive.
+    #[inline]
+    pub fn is_dotted_mnemonic(&self, statement: &[u8]) -> bool {
+        self.has_dotted_mnemonics && !self.spellings(statement).is_empty()
     }
 
     pub fn mnemonics(&self) -> impl Iterator<Item = &'static str> {

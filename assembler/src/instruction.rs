@@ -62,15 +62,15 @@ impl Instruction {
         Self { opcode: opcode.into(), operands: operands.into_iter().collect() }
     }
 
-    /// The same with another expression in the place of each that it has.
-    #[inline]
-    pub(crate) fn naming(&self, expression: ExpressionId) -> Self {
-        let mut operands = zeros(self.operands.len());
-        for (new, &old) in operands.iter_mut().zip(&self.operands) {
-            *new = match old {
-                Operand::Symbolic(old) => Operand::Symbolic(Symbolic { expression, ..old }),
-                _ => old,
-            };
+    /// The same with one expression in the place of another.
+    pub(crate) fn replacing(&self, old: ExpressionId, new: ExpressionId) -> Self {
+        let mut operands = Operands::from_slice(&self.operands);
+        for operand in &mut operands {
+            if let Operand::Symbolic(Symbolic { expression, .. }) = operand
+                && *expression == old
+            {
+                *expression = new;
+            }
         }
         Self { opcode: self.opcode, operands }
     }

@@ -86,7 +86,7 @@ pub struct Attributes {
     pub architecture_tag: Option<u64>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Features(pub u128);
 
 /// The features that must be on, and those that must be off.

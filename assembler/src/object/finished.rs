@@ -146,7 +146,6 @@ impl Filler<'_> {
     }
 
     fn stretch(&mut self, placed: &Placed, position: Position, is_code: bool, out: &mut Vec<u8>) {
-        let tables = self.resolver.tables;
         let start = out.len();
         let end = start + placed.size as usize;
         match &placed.stretch {
@@ -164,28 +163,18 @@ impl Filler<'_> {
                         .map(|index| (number >> (7 * index)) as u8 & 0x7f | more(index)),
                 );
             }
-            Stretch::Branch(branch) => {
-                let sequence = branches::sequence(
-                    tables,
-                    branch.features,
-                    &branch.instruction,
-                    branch.form.rank,
-                );
-                for part in sequence.expect("the layout chose it") {
-                    let encoding = tables.instruction(part.opcode).encoding;
-                    let encoding =
-                        encoding.expect("the generator holds a relaxation to real instructions");
-                    let at = out.len();
-                    codec::append(
-                        codec::encode(tables, encoding, &part.operands),
-                        encoding.size,
-                        out,
-                    );
-                    self.late.extend(
-                        fixups_of(&part, position, placed.at).map(|it| (it, (at - start) as u64)),
-                    );
+            &Stretch::Branch(branch) => {
+                let form = &self.assembly.shapes[branch];
+                out.extend_from_slice(&form.bytes);
+                for (part, bytes) in &form.parts {
+                    for mut fixup in fixups_of(part, position, placed.at) {
+                        if fixup.expression == branches::TARGET {
+                            fixup.expression = branch.target;
+                        }
+                        self.late.push((fixup, bytes.start as u64));
+                    }
                     if self.assembly.listing == Listing::Wanted {
-                        self.listed.push(at..out.len());
+                        self.listed.push(start + bytes.start..start + bytes.end);
                     }
                 }
             }

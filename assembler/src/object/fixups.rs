@@ -4,7 +4,7 @@ use super::expression::{Evaluator, Value};
 use super::layout::local_address;
 use super::section::{Layout, Position, SectionId};
 use super::symbols::{Definition, SymbolId, is_temporary};
-use crate::codec;
+
 use crate::error::{Fault, Offset, Outcome, quoted};
 use crate::instruction::{ExpressionId, ModifierId, Opcode};
 use crate::print::{describe, describe_modifiers};
@@ -80,9 +80,8 @@ impl Resolver<'_> {
     pub fn resolve(&self, fixup: &Fixup, past: u64, all: &mut [Contents]) -> Outcome {
         let value =
             self.evaluator.evaluate(fixup.expression).map_err(|it| Fault::new(fixup.at, it))?;
-        for symbol in [value.plus, value.minus].into_iter().flatten() {
-            self.require_defined(symbol, fixup.at)?;
-        }
+        value.plus.map_or(Ok(()), |symbol| self.require_defined(symbol, fixup.at))?;
+        value.minus.map_or(Ok(()), |symbol| self.require_defined(symbol, fixup.at))?;
         let offset = self.layout.address(fixup.position) + past;
         let contents = &mut all[fixup.position.section.0 as usize];
         match fixup.of {
@@ -98,20 +97,23 @@ impl Resolver<'_> {
                 )?;
                 let encoding = info.encoding.expect("the instruction was encoded");
                 let bytes = &mut contents.bytes[offset as usize..][..encoding.size.into()];
-                let word = codec::word_at(bytes)
-                    | encoding.fields.get(self.tables)[usize::from(operand)].scatter(number);
-                bytes.copy_from_slice(&word.to_le_bytes()[..encoding.size.into()]);
+                let bits = encoding.fields.get(self.tables)[usize::from(operand)].scatter(number);
+                bytes.iter_mut().zip(bits.to_le_bytes()).for_each(|(byte, bits)| *byte |= bits);
                 Ok(())
             }
             Use::Stated { place, relocation } => self.stated(fixup, value, place, relocation, all),
         }
     }
 
+    #[inline]
     fn require_defined(&self, id: SymbolId, at: Offset) -> Outcome {
         let symbols = self.evaluator.symbols;
+        if !matches!(symbols[id].definition, Definition::None) {
+            return Ok(());
+        }
         let name = symbols.name(id);
-        let is_missing = matches!(symbols[id].definition, Definition::None)
-            && (symbols[id].is_local() || symbols[id].binding.is_none() && is_temporary(name));
+        let is_missing =
+            symbols[id].is_local() || symbols[id].binding.is_none() && is_temporary(name);
         match !symbols.has_name(id) {
             _ if !is_missing => Ok(()),
             true => Err(Fault::new(at, "no such label follows")),

@@ -1,12 +1,13 @@
 //! Adds an instruction to an assembly: expanded, compressed, or left for its target to decide.
 
+use super::branches::{Branch, Shape};
 use super::expression::Expression;
 use super::fixups::{Fixup, Use};
-use super::section::{Branch, Position, Stretch};
+use super::section::{Placed, Position, Stretch};
 use super::{Assembly, Listing, SymbolId, branches};
 use crate::codec;
 use crate::error::{Fault, Offset, Outcome};
-use crate::instruction::{Instruction, Operand, Symbolic};
+use crate::instruction::{ExpressionId, Instruction, Operand, Symbolic};
 use crate::print::describe;
 use crate::rules::{Unknowns, compressed, misfit};
 use crate::tables::{Edge, Encoding, Features, Rule, Tables};
@@ -22,24 +23,48 @@ pub struct Mode {
     pub is_exact: bool,
 }
 
+/// What an instruction has added, if the same can be added again without it.
+pub enum Added<'a> {
+    Bytes(&'a [u8]),
+    Branch(Branch),
+    Other,
+}
+
 impl Assembly {
-    /// The instruction's operands must fit it. It gives the bytes that were added, if
-    /// [repeating](Self::repeat) them would do the same again.
+    /// The instruction's operands must fit it.
     #[inline]
     pub fn instruction(
         &mut self,
         instruction: &Instruction,
         mode: Mode,
         at: Offset,
-    ) -> Outcome<Option<&[u8]>> {
+    ) -> Outcome<Added<'_>> {
         let start = self.start_instruction(at)?;
         let fixups = self.fixups.len();
         self.emit(instruction, mode, at, &mut 0)?;
         let section = self.sections.current_mut();
-        let is_settled = self.fixups.len() == fixups
-            && section.stretches.len() == start.stretches as usize
-            && self.listing == Listing::Unwanted;
-        Ok(is_settled.then(|| &section.bytes[start.offset as usize..]))
+        let bytes = &section.bytes[start.offset as usize..];
+        Ok(match section.stretches[start.stretches as usize..] {
+            _ if self.fixups.len() > fixups => Added::Other,
+            [] if self.listing == Listing::Unwanted => Added::Bytes(bytes),
+            [Placed { stretch: Stretch::Branch(branch), .. }] if bytes.is_empty() => {
+                Added::Branch(branch)
+            }
+            _ => Added::Other,
+        })
+    }
+
+    #[inline]
+    pub fn repeat_branch(&mut self, shape: Shape, target: ExpressionId, at: Offset) -> Outcome {
+        self.start_instruction(at)?;
+        self.branch(shape, target, at);
+        Ok(())
+    }
+
+    #[inline]
+    fn branch(&mut self, shape: Shape, target: ExpressionId, at: Offset) {
+        let branch = Branch { shape, target, form: 0 };
+        self.sections.branch(branch, self.shapes[branch].bytes.len(), at);
     }
 
     #[inline]
@@ -74,11 +99,8 @@ impl Assembly {
         if mode.is_exact || info.compressions.is_empty() && info.relaxations.is_empty() {
             self.encode(instruction, encoding, at);
         } else if let Some((target, _)) = branches::target(tables, instruction) {
-            let features = mode.features;
-            let form = branches::form_from(tables, features, instruction, 0);
-            let form = form.expect("an instruction is a form of itself");
-            let branch = Branch { instruction: instruction.clone(), features, target, form };
-            self.sections.stretch(Stretch::Branch(Box::new(branch)), at)?;
+            let shape = self.shapes.of(tables, mode.features, instruction, target);
+            self.branch(shape, target, at);
         } else if let Some(short) = &compressed(tables, mode.features, instruction)
             && let Some(encoding) = tables.instruction(short.opcode).encoding
         {

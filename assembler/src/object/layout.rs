@@ -1,13 +1,11 @@
 //! Gives each stretch its size, and so each label its address.
 
+use super::Assembly;
+use super::branches::{Branch, Shapes};
 use super::expression::{Distances, Evaluator};
-use super::section::{
-    Branch, Layout, MAX_BYTES, Placed, Position, Section, SectionId, Stretch, too_large,
-};
-use super::{Assembly, branches};
+use super::section::{Layout, MAX_BYTES, Placed, Position, Section, SectionId, Stretch, too_large};
 use crate::error::{Fault, Outcome};
 use crate::instruction::ExpressionId;
-use crate::tables::Tables;
 
 /// Branches can be made to push each other out of reach one by one. After this many rounds, all
 /// take their longest forms.
@@ -16,13 +14,16 @@ const LONGEST_LEB128: u64 = 10;
 
 /// Branches and numbers start at their shortest, and only grow.
 pub fn settle(assembly: &mut Assembly) -> Outcome<Layout> {
-    let tables = assembly.assembler.tables();
     for round in 0.. {
         let layout = measure(assembly)?;
         let evaluator =
             Evaluator::new(&assembly.expressions, &assembly.symbols, Distances::LaidOut(&layout));
-        let grower =
-            Grower { tables, evaluator, layout: &layout, is_patient: round < PATIENT_ROUNDS };
+        let grower = Grower {
+            shapes: &assembly.shapes,
+            evaluator,
+            layout: &layout,
+            is_patient: round < PATIENT_ROUNDS,
+        };
         let mut has_grown = false;
         for section in assembly.sections.ids() {
             for (stretches, placed) in (0..).zip(&mut assembly.sections[section].stretches) {
@@ -66,7 +67,7 @@ fn shifts(section: &mut Section, room: &mut u64) -> Outcome<Vec<u64>> {
 }
 
 struct Grower<'g> {
-    tables: &'static Tables,
+    shapes: &'g Shapes,
     evaluator: Evaluator<'g>,
     layout: &'g Layout,
     is_patient: bool,
@@ -78,10 +79,10 @@ impl Grower<'_> {
         let before = placed.size;
         match &mut placed.stretch {
             Stretch::Branch(branch) => {
-                let rank = branch.form.rank;
-                self.lengthen(branch, position);
-                placed.size = branch.form.size.into();
-                Ok(branch.form.rank != rank)
+                let form = self.form_for(*branch, position);
+                let old = std::mem::replace(&mut branch.form, form);
+                placed.size = self.shapes[*branch].bytes.len() as u64;
+                Ok(form != old)
             }
             &mut Stretch::Leb128 { expression, is_signed } => {
                 let number = leb128_value(&self.evaluator, expression)
@@ -99,22 +100,22 @@ impl Grower<'_> {
         }
     }
 
-    fn lengthen(&self, branch: &mut Branch, position: Position) {
-        let target = local_address(&self.evaluator, self.layout, branch.target, position.section);
-        let distance =
-            target.map(|it| it.wrapping_sub(self.layout.address(position).cast_signed()));
-        let reaches =
-            |[least, most]: [i64; 2]| distance.is_some_and(|it| (least..=most).contains(&it));
-        while !(self.is_patient && reaches(branch.form.reach))
-            && let Some(longer) = branches::form_from(
-                self.tables,
-                branch.features,
-                &branch.instruction,
-                branch.form.rank + 1,
-            )
-        {
-            branch.form = longer;
+    /// The shortest that reaches and is no shorter than the branch is, or else the longest.
+    #[inline]
+    fn form_for(&self, branch: Branch, position: Position) -> u8 {
+        let forms = &self.shapes[branch.shape];
+        let longest = forms.len() as u8 - 1;
+        if branch.form == longest || !self.is_patient {
+            return longest;
         }
+        let target = local_address(&self.evaluator, self.layout, branch.target, position.section);
+        let Some(target) = target else { return longest };
+        let distance = target.wrapping_sub(self.layout.address(position).cast_signed());
+        let reaches = |&form: &u8| {
+            let [least, most] = forms[usize::from(form)].reach;
+            (least..=most).contains(&distance)
+        };
+        (branch.form..longest).find(reaches).unwrap_or(longest)
     }
 }
 

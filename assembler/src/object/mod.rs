@@ -13,9 +13,10 @@ mod section;
 mod symbols;
 mod unwind;
 
+pub use branches::Shape;
 pub use expression::{Binary, Expression, Unary};
 pub use finished::Object;
-pub use instructions::{MAX_EXPANSIONS, Mode, check_part};
+pub use instructions::{Added, MAX_EXPANSIONS, Mode, check_part};
 pub use lines::{Row, SourceFile};
 pub use section::{Header, Position, SectionId};
 pub use symbols::{Definition, SymbolId};
@@ -27,6 +28,7 @@ use crate::assembler::Assembler;
 use crate::error::{Fault, Offset, Outcome};
 use crate::instruction::ExpressionId;
 use crate::tables::Relocation;
+use branches::Shapes;
 use expression::{Distances, Evaluator, Expressions};
 use fixups::{Fixup, Use};
 use lines::Lines;
@@ -53,6 +55,7 @@ pub struct Assembly {
     pub symbols: Symbols,
     pub expressions: Expressions,
     fixups: Vec<Fixup>,
+    shapes: Shapes,
     pub frames: Vec<Frame>,
     pub lines: Lines,
     pub attributes: BTreeMap<u64, Attribute>,
@@ -69,6 +72,7 @@ impl Assembly {
             symbols: Symbols::default(),
             expressions: Expressions::default(),
             fixups: Vec::new(),
+            shapes: Shapes::default(),
             frames: Vec::new(),
             lines: Lines::default(),
             attributes: BTreeMap::new(),

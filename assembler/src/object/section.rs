@@ -5,9 +5,9 @@ use std::ops::{Index, IndexMut};
 use object::elf;
 use rustc_hash::FxHashMap;
 
+use super::branches::Branch;
 use crate::error::{Fault, Offset, Outcome, quoted};
-use crate::instruction::{ExpressionId, Instruction};
-use crate::tables::Features;
+use crate::instruction::ExpressionId;
 
 /// The most bytes of an object's sections, leaving out those that only reserve room.
 pub const MAX_BYTES: u64 = 1 << 30;
@@ -80,24 +80,7 @@ pub enum Stretch {
         expression: ExpressionId,
         is_signed: bool,
     },
-    Branch(Box<Branch>),
-}
-
-/// An instruction whose form depends on how far its target is.
-pub struct Branch {
-    pub instruction: Instruction,
-    pub features: Features,
-    pub target: ExpressionId,
-    pub form: Form,
-}
-
-/// One of the ways to write a branch, from the shortest up.
-#[derive(Clone, Copy)]
-pub struct Form {
-    pub rank: u8,
-    pub size: u8,
-    /// The least and the greatest distance from its start that it reaches.
-    pub reach: [i64; 2],
+    Branch(Branch),
 }
 
 /// What tells one section from another.
@@ -230,6 +213,17 @@ impl Sections {
         section.alignment = section.alignment.max(bytes);
     }
 
+    #[inline]
+    pub fn branch(&mut self, branch: Branch, size: usize, at: Offset) {
+        let Section { stretches, bytes, .. } = self.current_mut();
+        stretches.push(Placed {
+            stretch: Stretch::Branch(branch),
+            offset: bytes.len() as u32,
+            size: size as u64,
+            at,
+        });
+    }
+
     pub fn stretch(&mut self, stretch: Stretch, at: Offset) -> Outcome {
         const SHORT: u64 = 64;
         let size = match &stretch {
@@ -240,8 +234,7 @@ impl Sections {
                 }
                 size => size.ok_or_else(|| too_large(at))?,
             },
-            Stretch::Branch(branch) => branch.form.size.into(),
-            Stretch::Align { .. } | Stretch::Leb128 { .. } => 0,
+            Stretch::Align { .. } | Stretch::Leb128 { .. } | Stretch::Branch(_) => 0,
         };
         let section = self.current_mut();
         if let Stretch::Fill { .. } = stretch {

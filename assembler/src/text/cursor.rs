@@ -100,12 +100,17 @@ impl<'t> Cursor<'t> {
     }
 
     /// Whether nothing but space and comments is left of the statement.
-    #[inline]
+    #[inline(always)]
     pub fn ends_statement(&mut self) -> bool {
         self.skip_space();
         let next = self.peek();
-        ends_line(next)
-            || !is_word(next) && (Some(next) == self.dialect.separator || self.is_at_comment())
+        ends_line(next) || !is_word(next) && self.is_at_separator_or_comment()
+    }
+
+    fn is_at_separator_or_comment(&self) -> bool {
+        let next = Some(self.peek());
+        let may_be_comment = next == Some(b'/') || next == self.dialect.comment.bytes().next();
+        next == self.dialect.separator || may_be_comment && self.is_at_comment()
     }
 
     #[inline]

@@ -20,8 +20,8 @@ pub use symbols::KIND_NAMES;
 
 use crate::assembler::Assembler;
 use crate::error::{Errors, Fault, Offset, Outcome, quoted};
-use crate::instruction::Instruction;
-use crate::object::{Assembly, Expression, Object};
+
+use crate::object::{Added, Assembly, Expression, Object};
 use crate::words::first_word;
 use cursor::Cursor;
 use debug::Debugging;
@@ -131,7 +131,7 @@ impl Reader {
                     );
                 }
                 _ if cursor.peek() == b'.'
-                    && self.assembler.index().spellings(cursor.rest()).is_empty() =>
+                    && !self.assembler.index().is_dotted_mnemonic(cursor.rest()) =>
                 {
                     return self.directive(cursor);
                 }
@@ -167,15 +167,11 @@ impl Reader {
         let Some((text, name)) = Text::read_labelled(&mut end) else {
             return Ok(Recalled::New(whole.map(|(text, end)| Key::Whole(text, end))));
         };
-        if let Some(known) = self.repeats.recall_labelled(&text, mode)
+        if let Some(shape) = self.repeats.recall_branch(&text, mode)
             && let Some(label) = self.scope.address_of(name)
         {
             *cursor = end;
-            return self
-                .scope
-                .assembly
-                .instruction(&known.naming(label), mode, at)
-                .map(|_| Recalled::Added);
+            return self.scope.assembly.repeat_branch(shape, label, at).map(|()| Recalled::Added);
         }
         Ok(Recalled::New(Some(Key::BeforeLabel(text, end.offset()))))
     }
@@ -188,17 +184,21 @@ impl Reader {
             instruction::read(self.assembler, mode.features, &mut self.scope, cursor)?;
         let names = self.scope.names_read - names_before;
         let assembly = &mut self.scope.assembly;
-        let code = assembly.instruction(&instruction, mode, at)?;
-        match key {
-            Some(Key::Whole(text, end)) if names == 0 && cursor.offset() == end => {
-                code.inspect(|code| self.repeats.remember(text, mode, code));
-            }
-            Some(Key::BeforeLabel(text, end))
-                if names == 1
-                    && cursor.offset() == end
-                    && names_a_symbol(assembly, &instruction) =>
+        match (key, assembly.instruction(&instruction, mode, at)?) {
+            (Some(Key::Whole(text, end)), Added::Bytes(code))
+                if names == 0 && cursor.offset() == end =>
             {
-                self.repeats.remember_labelled(text, mode, instruction)
+                self.repeats.remember(text, mode, code)
+            }
+            (Some(Key::BeforeLabel(text, end)), Added::Branch(branch))
+                if names == 1 && cursor.offset() == end =>
+            {
+                // The target must be the label as it stands, and the only thing that is not known.
+                let is_label =
+                    matches!(assembly.expressions.get(branch.target), Expression::Symbol(_));
+                if is_label && instruction.expressions().eq([branch.target]) {
+                    self.repeats.remember_branch(text, mode, branch.shape);
+                }
             }
             _ => {}
         }
@@ -222,10 +222,4 @@ impl Reader {
             Err(Fault::new(at, format!("the directive {} is not supported", quoted(word))))
         })
     }
-}
-
-/// Whether it has an expression, and each that it has is a symbol alone.
-fn names_a_symbol(assembly: &Assembly, instruction: &Instruction) -> bool {
-    let is_symbol = |id| matches!(assembly.expressions.get(id), Expression::Symbol(_));
-    instruction.expressions().next().is_some() && instruction.expressions().all(is_symbol)
 }

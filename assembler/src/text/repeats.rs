@@ -6,8 +6,8 @@ use std::hash::BuildHasher;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::cursor::Cursor;
-use crate::instruction::Instruction;
-use crate::object::Mode;
+
+use crate::object::{Mode, Shape};
 use crate::words::{HEAD_BYTES, head, is_in_plain_statement, is_in_symbol};
 
 const TEXT_WORDS: usize = 3;
@@ -31,8 +31,8 @@ struct Entry {
 pub struct Repeats {
     /// A text has one place here, which a later one may take.
     entries: Vec<Entry>,
-    /// By what comes before a label: the instruction that was read, with some label in that place.
-    labelled: FxHashMap<Text, Instruction>,
+    /// Branches, by what comes before their labels.
+    branches: FxHashMap<Text, Shape>,
     /// That of the first instruction. No other is served.
     mode: Option<Mode>,
 }
@@ -71,7 +71,7 @@ impl Text {
 impl Repeats {
     pub fn new(input_bytes: usize) -> Self {
         let count = (input_bytes / BYTES_PER_ENTRY).next_power_of_two().min(MOST_ENTRIES);
-        Self { entries: vec![Entry::default(); count], labelled: FxHashMap::default(), mode: None }
+        Self { entries: vec![Entry::default(); count], branches: FxHashMap::default(), mode: None }
     }
 
     #[inline]
@@ -86,13 +86,13 @@ impl Repeats {
     }
 
     #[inline]
-    pub fn recall_labelled(&self, text: &Text, mode: Mode) -> Option<&Instruction> {
-        self.labelled.get(text).filter(|_| self.mode == Some(mode))
+    pub fn recall_branch(&self, text: &Text, mode: Mode) -> Option<Shape> {
+        self.branches.get(text).copied().filter(|_| self.mode == Some(mode))
     }
 
-    pub fn remember_labelled(&mut self, text: Text, mode: Mode, instruction: Instruction) {
-        if *self.mode.get_or_insert(mode) == mode && self.labelled.len() < MOST_ENTRIES {
-            self.labelled.insert(text, instruction);
+    pub fn remember_branch(&mut self, text: Text, mode: Mode, shape: Shape) {
+        if *self.mode.get_or_insert(mode) == mode {
+            self.branches.insert(text, shape);
         }
     }
 

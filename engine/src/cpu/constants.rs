@@ -116,18 +116,22 @@ impl Placer {
             facts.is_none_or(|facts| facts.usage != Usage::Unused && facts.moved_to.is_none())
         };
         code.rewrite_blocks(|code, position, insts| {
-            let ending = code.before_terminators(insts);
-            for index in 0..=insts.len() {
-                if index == ending {
-                    for mut inst in self.hoisted.of(code.blocks[position].id) {
-                        inst.marks -= Marks::ENDS_BLOCK;
+            let mut hoisted = self.hoisted.of(code.blocks[position].id).peekable();
+            let ending = hoisted.peek().map_or(insts.len(), |_| code.before_terminators(insts));
+            let (body, terminators) = insts.split_at(ending);
+            let keep = |code: &mut MachineFunction, insts: &[MachineInst]| {
+                for &inst in insts {
+                    if stays(code, inst) {
                         code.keep(inst);
                     }
                 }
-                if let Some(&inst) = insts.get(index).filter(|&&inst| stays(code, inst)) {
-                    code.keep(inst);
-                }
+            };
+            keep(code, body);
+            for mut inst in hoisted {
+                inst.marks -= Marks::ENDS_BLOCK;
+                code.keep(inst);
             }
+            keep(code, terminators);
         });
         if self.hoisted.total() > 0 {
             code.rename(|register| self.registers[register.index()].moved_to.unwrap_or(register));

@@ -127,10 +127,18 @@ impl Tables {
     /// Whether two registers share a bit.
     #[inline]
     pub fn overlap(&self, first: PhysReg, second: PhysReg) -> bool {
-        let parts = |whole: PhysReg| self.registers[usize::from(whole.0)].sub_registers;
-        let (whole, other) =
-            if parts(first).is_empty() { (second, first) } else { (first, second) };
-        first == second || self[parts(whole)].iter().any(|&(_, part)| self.overlap(part, other))
+        let has_parts = |it: PhysReg| !self.registers[usize::from(it.0)].sub_registers.is_empty();
+        match (has_parts(first), has_parts(second)) {
+            (false, false) => first == second,
+            (true, _) => first == second || self.has_part_in(first, second),
+            (false, true) => self.has_part_in(second, first),
+        }
+    }
+
+    #[inline(never)]
+    fn has_part_in(&self, whole: PhysReg, other: PhysReg) -> bool {
+        let parts = &self[self.registers[usize::from(whole.0)].sub_registers];
+        parts.iter().any(|&(_, part)| self.overlap(part, other))
     }
 
     /// The description of a target's node.

@@ -2,17 +2,19 @@
 
 use crate::buffers::refill;
 use crate::cpu::registers::{Leaf, RegisterFile};
-use crate::machine::points::Segment;
+use crate::machine::points::{Point, Segment};
 use crate::tables::PhysReg;
 
 const WORD_BITS: u32 = u64::BITS;
 
+/// Enough for the last to be short, however long a function is.
+const LEVELS: usize = 3;
+
 #[derive(Default)]
 pub(super) struct Occupancy {
-    /// A bit for each point.
-    points: Bits,
-    /// A bit for each word of those that is not zero, so that a long segment is quick to test.
-    words: Bits,
+    /// The first has a bit for each point. Each other has a bit for each word of the one before that
+    /// is not zero, so that a long segment is quick to test.
+    levels: [Bits; LEVELS],
 }
 
 /// A row of bits for each leaf. The rows are interleaved, since all are tried at the same place.
@@ -24,9 +26,11 @@ struct Bits {
 
 impl Occupancy {
     pub fn reset(&mut self, file: &RegisterFile, inst_count: usize) {
-        let words = 2 * inst_count / WORD_BITS as usize + 1;
-        self.points.reset(file.leaf_count, words);
-        self.words.reset(file.leaf_count, words / WORD_BITS as usize + 1);
+        let mut bits = 2 * inst_count;
+        for level in &mut self.levels {
+            bits = bits / WORD_BITS as usize + 1;
+            level.reset(file.leaf_count, bits);
+        }
     }
 
     #[inline]
@@ -45,34 +49,47 @@ impl Occupancy {
     }
 
     #[inline]
-    pub fn occupy_leaf(&mut self, leaf: Leaf, Segment { start, end }: Segment) {
-        if let Some((word, mask)) = within_word(start.0, end.0) {
-            *self.points.word_mut(leaf, word) |= mask;
-            *self.words.word_mut(leaf, word / WORD_BITS as usize) |=
-                1 << (word % WORD_BITS as usize);
-        } else if start < end {
-            self.points.set(leaf, start.0, end.0);
-            self.words.set(leaf, start.0 / WORD_BITS, end.0.div_ceil(WORD_BITS));
+    pub fn occupy_leaf(&mut self, leaf: Leaf, segment: Segment) {
+        let (Point(mut start), Point(mut end)) = (segment.start, segment.end);
+        for level in &mut self.levels {
+            match within_word(start, end) {
+                // The levels above know of a word that had any bit.
+                Some((word, mask)) if level.insert(leaf, word, mask) != 0 => return,
+                Some(_) => {}
+                None if start >= end => return,
+                None => {
+                    masks(start, end).for_each(|(word, mask)| _ = level.insert(leaf, word, mask))
+                }
+            }
+            (start, end) = (start / WORD_BITS, end.div_ceil(WORD_BITS));
         }
     }
 
     #[inline]
-    pub fn is_leaf_free(&self, leaf: Leaf, segment: Segment) -> bool {
-        match within_word(segment.start.0, segment.end.0) {
-            Some((word, mask)) => self.points.word(leaf, word) & mask == 0,
-            None => self.is_free_across_words(leaf, segment),
+    pub fn is_leaf_free(&self, leaf: Leaf, Segment { start, end }: Segment) -> bool {
+        match within_word(start.0, end.0) {
+            Some((word, mask)) => self.levels[0].word(leaf, word) & mask == 0,
+            None => self.is_free_across_words(leaf, start.0, end.0),
         }
     }
 
+    /// Each level tests the ends, and leaves the whole words between them to the next.
     #[inline(never)]
-    fn is_free_across_words(&self, leaf: Leaf, Segment { start, end }: Segment) -> bool {
-        let (first_whole, last_whole) = (start.0.div_ceil(WORD_BITS), end.0 / WORD_BITS);
-        if first_whole >= last_whole {
-            return self.points.are_clear(leaf, start.0, end.0);
+    fn is_free_across_words(&self, leaf: Leaf, mut start: u32, mut end: u32) -> bool {
+        let [lower @ .., highest] = &self.levels;
+        for level in lower {
+            let (first_whole, last_whole) = (start.div_ceil(WORD_BITS), end / WORD_BITS);
+            if first_whole >= last_whole {
+                return level.are_clear(leaf, start, end);
+            }
+            if !level.are_clear(leaf, start, first_whole * WORD_BITS)
+                || !level.are_clear(leaf, last_whole * WORD_BITS, end)
+            {
+                return false;
+            }
+            (start, end) = (first_whole, last_whole);
         }
-        self.words.are_clear(leaf, first_whole, last_whole)
-            && self.points.are_clear(leaf, start.0, first_whole * WORD_BITS)
-            && self.points.are_clear(leaf, last_whole * WORD_BITS, end.0)
+        highest.are_clear(leaf, start, end)
     }
 }
 
@@ -87,14 +104,11 @@ impl Bits {
         self.words[word * self.rows + row.index()]
     }
 
+    /// Sets some bits of a word, and gives those that it had.
     #[inline]
-    fn word_mut(&mut self, row: Leaf, word: usize) -> &mut u64 {
-        &mut self.words[word * self.rows + row.index()]
-    }
-
-    #[inline]
-    fn set(&mut self, row: Leaf, start: u32, end: u32) {
-        masks(start, end).for_each(|(word, mask)| *self.word_mut(row, word) |= mask);
+    fn insert(&mut self, row: Leaf, word: usize, mask: u64) -> u64 {
+        let word = &mut self.words[word * self.rows + row.index()];
+        std::mem::replace(word, *word | mask)
     }
 
     #[inline]

@@ -15,7 +15,7 @@ use tablewright_ir::{EntityRef, Result, Slot, SlotId};
 use crate::buffers::refill;
 use crate::cpu::Context;
 use crate::cpu::registers::RegisterFile;
-use crate::machine::{MachineFunction, Marks, Operand};
+use crate::machine::{MachineFunction, Marks, Operand, Place};
 use crate::tables::PhysReg;
 
 /// A frame that grows by more than this could step over the page that guards a stack.
@@ -118,13 +118,19 @@ impl Layout {
         let mut makes_calls = false;
         for &inst in &code.insts {
             makes_calls |= inst.marks.contains(Marks::CALLS);
-            code.defs(inst).iter().filter_map(|def| def.as_physical()).for_each(&mut write);
-            code.info(inst).implicit_defs().iter().copied().for_each(&mut write);
-            for &operand in code.operands(inst) {
-                match operand {
+            if code.writes_implicitly {
+                code.info(inst).implicit_defs().iter().copied().for_each(&mut write);
+            }
+            let def_count = code.def_count(inst);
+            for (position, operand) in code.operands(inst).iter().enumerate() {
+                match *operand {
+                    Operand::Physical(register) if position < def_count => write(register),
                     Operand::Clobbered(register) => write(register),
-                    Operand::Spilled(slot) => self.is_named[slot.index()] = true,
-                    _ if let Some((slot, _)) = operand.slot() => self.is_named[slot.index()] = true,
+                    Operand::Spilled(slot)
+                    | Operand::Slot(slot)
+                    | Operand::Address { place: Place::Slot(slot), .. } => {
+                        self.is_named[slot.index()] = true
+                    }
                     _ => {}
                 }
             }

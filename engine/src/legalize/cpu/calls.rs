@@ -135,10 +135,11 @@ impl<'a> Plan<'a> {
     /// The epilogue would give such a register its old value back.
     fn passes_in_saved_register(&self, b: &Builder<'_>) -> bool {
         let lists = self.cpu.callee_saved.iter().filter(|&&(needed, _)| b.legality.holds(needed));
-        let saved = lists.flat_map(|&(_, list)| list);
         let passages = self.hidden.iter().chain(self.arguments.iter().flatten());
         passages.flat_map(|passage| &passage.parts).any(|part| match part.spot {
-            Spot::Register(register) => saved.clone().any(|&it| b.tables.overlap(it, register)),
+            Spot::Register(register) => lists
+                .clone()
+                .any(|(_, saved)| saved.iter().any(|&it| b.tables.overlap(it, register))),
             Spot::Stack(_) => false,
         })
     }
