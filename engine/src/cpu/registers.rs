@@ -10,7 +10,7 @@ use crate::tables::cpu::{Action, CpuInfo, SpillRecipe};
 use crate::tables::{ClassId, ClassInfo, Opcode, PhysReg, Predicates, Tables};
 
 /// A register that has no parts. Two registers overlap if they have one in common.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Leaf(u16);
 
 impl Leaf {

@@ -2,6 +2,7 @@
 
 mod control;
 pub mod header;
+mod snippet;
 mod stack;
 mod stencils;
 pub mod tables;
@@ -74,6 +75,7 @@ impl Emitter<'_> {
             self.line(Inst::ALU_CLAUSE, &[int(control.address)]);
             let Clause { bundles, windows, .. } = &self.schedule.clauses[control.clause];
             bundles.clone().for_each(|time| self.group(time, *windows));
+            self.stencils.flush(&mut self.printer);
         }
         header::end_kernel(&mut self.printer);
     }
@@ -132,7 +134,7 @@ impl Emitter<'_> {
         for (&at, count) in members.iter().zip(1..) {
             let op = &self.code.ops[at as usize];
             let (form, registers) = operands.of(op, count == members.len());
-            self.stencils.write(self.target, form, registers, &mut self.printer);
+            self.stencils.instruction(self.target, form, registers, &self.printer);
         }
         let mut literals = operands.literals.iter().map(|literal| match literal {
             Place::Table(symbol) => Operand::Symbol(symbol),
@@ -140,7 +142,8 @@ impl Emitter<'_> {
             _ => unreachable!("only numbers and tables are literals"),
         });
         while let Some(first) = literals.next() {
-            self.line(Inst::LITERALS, &[first, literals.next().unwrap_or(int(0))]);
+            let pair = [first, literals.next().unwrap_or(int(0))];
+            self.stencils.literals(self.target, pair, &self.printer);
         }
     }
 

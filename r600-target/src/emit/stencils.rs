@@ -1,6 +1,6 @@
-//! The lines of ALU instructions, with holes for their registers.
+//! The lines of an ALU clause, from stencils that have holes for the registers.
 //!
-//! Such an instruction has up to thirteen fields, and a kernel uses few of their combinations. So the
+//! An ALU instruction has up to thirteen fields, and a kernel uses few of their combinations. So the
 //! generated printer writes each combination once, and its line is copied from then on.
 
 use std::ops::Range;
@@ -10,10 +10,13 @@ use tablewright_engine::machine::{Operand, Printer};
 use tablewright_engine::tables::PhysReg;
 
 use super::int;
+use super::snippet::Snippet;
 use crate::R600;
 use crate::generated::{Inst, TABLES, class};
 use crate::isa::{self, Traits};
 
+/// A back end that is used for module after module forgets its literals beyond this many lines.
+const MOST_LITERAL_LINES: usize = 1 << 14;
 /// The value of `Updates` that says so.
 const UPDATES_MASK: i64 = 1;
 
@@ -37,47 +40,88 @@ pub struct Stencils {
     /// Each is a range of `parts`.
     by_form: FxHashMap<Form, Range<usize>>,
     /// Some text, and the position among the [`Registers`] of the one that follows it.
-    parts: Vec<(Box<str>, Option<usize>)>,
+    parts: Vec<(Snippet, Option<u8>)>,
+    /// By register. Each is empty until it is needed.
+    names: Vec<Snippet>,
+    /// The lines of literals that are numbers.
+    literals: FxHashMap<[i64; 2], String>,
+    /// What has been written since the last flush.
+    text: Vec<u8>,
 }
 
 impl Stencils {
     #[inline]
-    pub fn write(&mut self, target: &R600, form: Form, registers: Registers, to: &mut Printer) {
+    pub fn instruction(
+        &mut self,
+        target: &R600,
+        form: Form,
+        registers: Registers,
+        printer: &Printer,
+    ) {
         let known = self.by_form.get(&form).cloned();
-        let parts = known.unwrap_or_else(|| self.cut(target, form, to));
+        let parts = known.unwrap_or_else(|| self.cut(target, form, printer));
         for (text, hole) in &self.parts[parts] {
-            to.out.push_str(text);
+            text.append_to(&mut self.text);
             if let Some(hole) = *hole {
-                to.out.push_str(TABLES.register(registers[hole]).asm_name);
+                let register = registers[usize::from(hole)];
+                let name = &mut self.names[usize::from(register.0)];
+                if name.is_empty() {
+                    *name = Snippet::new(TABLES.register(register).asm_name.as_bytes());
+                }
+                name.append_to(&mut self.text);
             }
         }
+    }
+
+    pub fn literals(&mut self, target: &R600, pair: [Operand; 2], printer: &Printer) {
+        let print = || line(target, Inst::LITERALS, &pair, printer);
+        let [Operand::Int(first), Operand::Int(second)] = pair else {
+            return self.text.extend(print().bytes());
+        };
+        if self.literals.len() > MOST_LITERAL_LINES {
+            self.literals.clear();
+        }
+        let known = self.literals.entry([first, second]).or_insert_with(print);
+        self.text.extend_from_slice(known.as_bytes());
+    }
+
+    pub fn flush(&mut self, printer: &mut Printer) {
+        printer.text(str::from_utf8(&self.text).expect("it is made of whole lines"));
+        self.text.clear();
     }
 
     /// Prints the form with registers that no instruction names, and cuts those out.
     #[cold]
     fn cut(&mut self, target: &R600, form: Form, printer: &Printer) -> Range<usize> {
         let stand_ins: Registers = std::array::from_fn(|at| isa::members(class::R600_CReg32)[at]);
-        let mut line = String::from("\t");
-        Printer::new(printer.module, printer.code, &mut line).with_operands(
-            target,
-            form.opcode,
-            &form.operands(stand_ins),
-        );
-        line.push('\n');
-        let names = stand_ins.map(|register| TABLES.register(register).asm_name);
+        let line = line(target, form.opcode, &form.operands(stand_ins), printer);
+        let names = stand_ins.map(|register| TABLES.register(register).asm_name.as_bytes());
         let first = self.parts.len();
-        let mut rest = line.as_str();
-        while let Some((at, hole)) = (0..rest.len()).find_map(|at| {
-            let is_here = |name: &&str| name.bytes().eq(rest.bytes().skip(at).take(name.len()));
-            Some((at, names.iter().position(is_here)?))
-        }) {
-            self.parts.push((rest[..at].into(), Some(hole)));
-            rest = &rest[at + names[hole].len()..];
+        let mut rest = line.as_bytes();
+        while !rest.is_empty() {
+            let hole_at = |at: usize| {
+                names.iter().position(|name| name.iter().eq(rest[at..].iter().take(name.len())))
+            };
+            let most = rest.len().min(Snippet::BYTES);
+            let length = (0..most).find(|&at| hole_at(at).is_some()).unwrap_or(most);
+            let hole = hole_at(length);
+            self.parts.push((Snippet::new(&rest[..length]), hole.map(|hole| hole as u8)));
+            rest = &rest[length + hole.map_or(0, |hole| names[hole].len())..];
         }
-        self.parts.push((rest.into(), None));
+        self.names.resize(TABLES.registers.len(), Snippet::default());
         self.by_form.insert(form, first..self.parts.len());
         first..self.parts.len()
     }
+}
+
+/// What the generated printer makes of an instruction.
+fn line(target: &R600, opcode: Inst, operands: &[Operand], printer: &Printer) -> String {
+    const USUAL_BYTES: usize = 64;
+    let mut line = String::with_capacity(USUAL_BYTES);
+    line.push('\t');
+    Printer::new(printer.module, printer.code, &mut line).with_operands(target, opcode, operands);
+    line.push('\n');
+    line
 }
 
 impl Form {

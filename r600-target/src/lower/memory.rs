@@ -18,24 +18,12 @@ impl Memory {
         self.frame.reset(line);
         self.lds_offsets.clear();
         self.lds_bytes = 0;
-        // Most kernels have nothing to place, which is quicker to see than what is in use.
-        let may_need_place = |value: Value| match function[value].attr {
-            Attr::Slot(_) => true,
-            Attr::Symbol(symbol)
-                if module.symbols[module.resolve_alias(symbol).0].space == space::Local =>
-            {
-                true
-            }
-            _ => function[value].ty.space() == Some(space::Private),
-        };
-        if !function.values().any(may_need_place) {
-            return;
-        }
         for inst in function.blocks().flat_map(|block| function.insts(block)) {
             self.place_operands(module, function, inst);
         }
     }
 
+    #[inline]
     fn place_operands(&mut self, module: &Module, function: &Function, user: Value) {
         for &operand in function.args(user) {
             let operation = &function[operand];
@@ -45,12 +33,17 @@ impl Memory {
             match operation.attr {
                 Attr::Slot(slot) => self.frame.place(function, slot),
                 Attr::Symbol(symbol) => self.place_variable(module, symbol),
-                _ if function.block_of(operand).is_none() => {
-                    self.place_operands(module, function, operand);
+                _ if function.block_of(operand).is_none() && !function.args(operand).is_empty() => {
+                    self.place_in_constant(module, function, operand);
                 }
                 _ => {}
             }
         }
+    }
+
+    #[cold]
+    fn place_in_constant(&mut self, module: &Module, function: &Function, constant: Value) {
+        self.place_operands(module, function, constant);
     }
 
     fn place_variable(&mut self, module: &Module, named: SymbolId) {

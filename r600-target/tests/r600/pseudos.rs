@@ -210,3 +210,15 @@ fn an_index_out_of_range_is_an_error() {
         }
     }
 }
+
+#[test]
+fn selected_code_goes_without_the_fields_that_are_filled_later() {
+    let ir = "define amdgpu_kernel void @k(ptr addrspace(1) %p, float %x) {
+        %y = fmul float %x, %x  store float %y, ptr addrspace(1) %p  ret void }";
+    let mut options = crate::options(true);
+    options.print_after = vec!["select".to_owned()];
+    let mut compiler = crate::compiler();
+    compiler.compile_text(ir, &options).unwrap();
+    let product = compiler.log().lines().find(|line| line.contains("= MUL_IEEE ")).unwrap();
+    assert_eq!(product.split(", ").count(), 2, "{product}");
+}

@@ -15,6 +15,11 @@ def : AsmExpansion<(LA_TLS_LE $rd, $symbol),
 def BaseOffset : BasePlusOffset<XLenVT, simm12> { let NamedBases = [frameindex]; }
 defvar based = (BaseOffset GPR:$base, simm12:$offset);
 
+// The access adds the low bits of an offset that is too large for it, so `lui` can make the rest.
+def far_offset : ImmLeaf<XLenVT, [{ imm << 52 >> 52 != imm && (-0x8000_0000..0x7fff_f800).contains(&imm) }]>;
+defvar far = (add GPR:$base, far_offset:$offset);
+def near : OutPatFrag<(ops $base, $offset), (ADD $base, (LUI (hi $offset)))>;
+
 // An access to a symbol keeps the upper bits of the distance in `base`.
 class AtSymbol<Instruction macro, Instruction access, dag base>
     : AsmExpansion<(macro $value, $symbol),
@@ -24,6 +29,8 @@ class AtSymbol<Instruction macro, Instruction access, dag base>
 multiclass Loading<PatFrag operation, Instruction access, RegisterClass values = GPR> {
   defvar type = values.RegTypes[0];
   def : Select<(type (operation based)), (access $base, $offset)>;
+  let AddedComplexity = 5 in
+    def : Select<(type (operation far)), (access (near $base, $offset), (lo $offset))>;
   def "" : Macro<(outs values:$value), (ins address:$symbol)>, Requires<access.Predicates> {
     let Pattern = [(set values:$value, (operation symbol_address:$symbol))];
     let AddedComplexity = 10;
@@ -33,6 +40,8 @@ multiclass Loading<PatFrag operation, Instruction access, RegisterClass values =
 
 multiclass Storing<PatFrag operation, Instruction access, RegisterClass values = GPR> {
   def : Select<(operation values:$value, based), (access $value, $base, $offset)>;
+  let AddedComplexity = 5 in
+    def : Select<(operation values:$value, far), (access $value, (near $base, $offset), (lo $offset))>;
   def "" : Macro<(outs), (ins values:$value, address:$symbol)>, Requires<access.Predicates> {
     let Pattern = [(operation values:$value, symbol_address:$symbol)];
     let AddedComplexity = 10;

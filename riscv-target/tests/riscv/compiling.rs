@@ -208,3 +208,40 @@ fn what_cannot_be_compiled_is_refused_by_name_and_line() {
         assert!(error.line().0 == line && error.message().contains(construct), "{module}: {error}");
     }
 }
+
+#[test]
+fn a_call_names_an_alias_only_if_no_linker_may_replace_its_function() {
+    let module = |linkage: &str, features: &str| {
+        format!(
+            r#"define {linkage} void @g() {{ ret void }}
+            define void @f() "target-features"="{features}" {{ call void @g()  ret void }}"#
+        )
+    };
+    for (linkage, features, callee) in [
+        ("dso_local", "+relax", ".Lg$local"),
+        ("hidden", "+relax", ".Lg$local"),
+        ("dso_local", "-relax", "g"),
+        ("", "+relax", "g"),
+        ("weak dso_local", "+relax", "g"),
+        ("internal", "+relax", "g"),
+    ] {
+        let text = compile(&module(linkage, features)).unwrap();
+        assert!(text.contains(&format!("\tcall\t{callee}\n")), "{text}");
+        assert!(text.contains(&format!("\n{callee}:\n")), "{text}");
+        assert_eq!(text.contains(".option\trelax"), features == "+relax");
+    }
+    assert!(compile("@.Lg$local = global i8 0").unwrap_err().message().contains("its own labels"));
+}
+
+#[test]
+fn a_name_that_is_also_part_of_its_line_does_not_spoil_later_lines() {
+    let module = "declare void @call()  declare void @l()  declare void @other()
+        define void @f() { call void @call()  call void @l()  call void @other()  call void @l()  ret void }";
+    assert!(code(module).contains("call call; call l; call other; call l;"));
+}
+
+#[test]
+fn an_access_adds_the_low_bits_of_a_large_offset() {
+    let module = "define i64 @f(ptr %p) { %q = getelementptr i8, ptr %p, i64 8184  %v = load i64, ptr %q  ret i64 %v }";
+    assert_eq!(code(module), "lui a5, 2; add a0, a0, a5; ld a0, -8(a0); ret");
+}

@@ -193,3 +193,38 @@ fn a_broken_file_is_an_error_and_never_a_panic() {
     });
     assert!((100..3000).contains(&outcomes.filter(|&is_read| is_read).count()));
 }
+
+#[test]
+fn a_call_is_shortened_where_that_is_allowed_and_its_distance_is_known() {
+    let far = "00000097 000080e7";
+    let cases = [
+        ("f: call f", far),
+        (".option relax; f: call f", "000000ef"),
+        (".option relax; f: call t0, f", "000002ef"),
+        (".option relax; f: tail f", "a001"),
+        (".option relax; call f; .zero 0xffffa; f:", "7ffff0ef"),
+        (".option relax; call f; .zero 0xffffc; f:", far),
+        (".option relax; tail f; .zero 0x100000; f:", "00000317 00030067"),
+        (".option relax; call elsewhere", far),
+        (".option relax; .globl f; f: call f", far),
+        (".option relax; call f; .section .text.other; f:", far),
+        (".option relax; .option exact; f: call f", far),
+        (".option relax; .option norelax; f: call f", far),
+    ];
+    for (source, expected) in cases {
+        assert_eq!(crate::words(source), expected, "{source}");
+        let relocations = section(&assembler().assemble(source).unwrap(), ".text").1;
+        let types: Vec<_> = relocations.iter().map(|it| it.0).collect();
+        let is_far = expected.contains(' ');
+        assert_eq!(types, if is_far { &[elf::R_RISCV_CALL_PLT][..] } else { &[] }, "{source}");
+    }
+}
+
+#[test]
+fn branches_that_differ_only_in_their_labels_have_their_own_targets() {
+    // The comment keeps the last line far enough from the end to be looked up too.
+    let source = ".Lnear: beqz a0, .Lnear\nbeqz a0, .Lfar\nbeqz a0, .Lnear+2\n.set .Lsix, 6\n\
+        beqz a0, .Lsix\nbeqz a0, .Lnear\n.zero 5000\n.Lfar: # and that is the end of the text";
+    let unlike = source.replace(".L", "L");
+    assert_eq!(crate::words(source), crate::words(&unlike));
+}

@@ -135,3 +135,28 @@ fn masks(start: u32, end: u32) -> impl Iterator<Item = (usize, u64)> {
         (word as usize, u64::MAX << below & u64::MAX >> above)
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_segment_is_free_unless_it_overlaps_one_that_is_taken() {
+        // The edges of the words of each level.
+        let edges = [64, 4096, 8192, 1 << 18, 3 << 18].into_iter();
+        let points: Vec<_> = edges.flat_map(|edge| [edge - 1, edge, edge + 1]).map(Point).collect();
+        let pairs = points.iter().flat_map(|&start| points.iter().map(move |&end| Segment { start, end }));
+        let segments: Vec<_> = pairs.filter(|it| it.start < it.end).collect();
+        let mut file = RegisterFile::default();
+        file.leaf_count = 1;
+        let mut occupancy = Occupancy::default();
+        for &taken in &segments {
+            occupancy.reset(&file, 1 << 19);
+            occupancy.occupy_leaf(Leaf::default(), taken);
+            for &wanted in &segments {
+                let is_free = occupancy.is_leaf_free(Leaf::default(), wanted);
+                assert_eq!(is_free, !wanted.overlaps(taken), "{wanted:?} beside {taken:?}");
+            }
+        }
+    }
+}
