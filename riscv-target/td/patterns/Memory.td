@@ -17,7 +17,8 @@ defvar based = (BaseOffset GPR:$base, simm12:$offset);
 
 // The access adds the low bits of an offset that is too large for it, so `lui` can make the rest.
 def far_offset : ImmLeaf<XLenVT, [{ imm << 52 >> 52 != imm && (-0x8000_0000..0x7fff_f800).contains(&imm) }]>;
-defvar far = (add GPR:$base, far_offset:$offset);
+def add_once : Refine<add, 2>, WithOneUse;
+defvar far = (add_once GPR:$base, far_offset:$offset);
 def near : OutPatFrag<(ops $base, $offset), (ADD $base, (LUI (hi $offset)))>;
 
 // An access to a symbol keeps the upper bits of the distance in `base`.

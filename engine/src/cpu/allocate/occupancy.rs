@@ -145,7 +145,8 @@ mod tests {
         // The edges of the words of each level.
         let edges = [64, 4096, 8192, 1 << 18, 3 << 18].into_iter();
         let points: Vec<_> = edges.flat_map(|edge| [edge - 1, edge, edge + 1]).map(Point).collect();
-        let pairs = points.iter().flat_map(|&start| points.iter().map(move |&end| Segment { start, end }));
+        let pairs =
+            points.iter().flat_map(|&start| points.iter().map(move |&end| Segment { start, end }));
         let segments: Vec<_> = pairs.filter(|it| it.start < it.end).collect();
         let mut file = RegisterFile::default();
         file.leaf_count = 1;
