@@ -31,6 +31,15 @@ impl Field {
         placed.fold(0, |word, bits| word | bits)
     }
 
+    /// Puts a value in the bytes of an instruction that has zeros in its place.
+    #[inline]
+    pub(crate) fn fill(&self, value: i64, bytes: &mut [u8]) {
+        bytes
+            .iter_mut()
+            .zip(self.scatter(value).to_le_bytes())
+            .for_each(|(byte, bits)| *byte |= bits);
+    }
+
     #[inline]
     fn gather(&self, word: u128) -> i64 {
         let held = self

@@ -8,7 +8,7 @@ use smallvec::{SmallVec, smallvec};
 use crate::codec;
 use crate::instruction::{ExpressionId, Instruction, Operand, Symbolic};
 use crate::rules::{Unknowns, compressed, misfit};
-use crate::tables::{Edge, Features, Kind, Numbers, Rule, Tables};
+use crate::tables::{Edge, Features, Field, Kind, Numbers, Rule, Tables};
 
 type Sequence = SmallVec<[Instruction; 2]>;
 
@@ -42,6 +42,15 @@ pub struct Form {
     pub parts: Vec<(Instruction, Range<usize>)>,
     /// The least and the greatest distance from its start that it reaches.
     pub reach: [i64; 2],
+    /// Where it holds that distance, if it lacks nothing else.
+    pub aim: Option<Aim>,
+}
+
+pub struct Aim {
+    field: &'static Field,
+    numbers: &'static Numbers,
+    /// The bytes of the instruction that has the field.
+    bytes: Range<usize>,
 }
 
 impl Shapes {
@@ -84,36 +93,57 @@ impl Index<Branch> for Shapes {
 
 impl Form {
     fn new(tables: &Tables, sequence: Sequence) -> Self {
-        let mut form = Self { bytes: Vec::new(), parts: Vec::new(), reach: [i64::MIN, i64::MAX] };
+        let is_alone = sequence.iter().flat_map(Instruction::expressions).count() == 1;
+        let parts = Vec::with_capacity(sequence.len());
+        let mut form = Self { bytes: Vec::new(), parts, reach: [i64::MIN, i64::MAX], aim: None };
         for part in sequence {
-            let start = form.bytes.len();
-            if let Some((_, numbers)) = target(tables, &part) {
-                let base = start as i64 + i64::from(numbers.pc_bias.unwrap_or(0));
-                form.reach = [numbers.least, numbers.most].map(|end| end.saturating_add(base));
-            }
             let encoding = tables.instruction(part.opcode).encoding;
             let encoding = encoding.expect("the generator holds a relaxation to real instructions");
+            let bytes = form.bytes.len()..form.bytes.len() + usize::from(encoding.size);
             codec::append(
                 codec::encode(tables, encoding, &part.operands),
                 encoding.size,
                 &mut form.bytes,
             );
-            form.parts.push((part, start..form.bytes.len()));
+            if let Some(Target { operand, numbers, .. }) = target(tables, &part) {
+                let base = bytes.start as i64 + i64::from(numbers.pc_bias.unwrap_or(0));
+                form.reach = [numbers.least, numbers.most].map(|end| end.saturating_add(base));
+                let field = &encoding.fields.get(tables)[operand];
+                form.aim = is_alone.then(|| Aim { field, numbers, bytes: bytes.clone() });
+            }
+            form.parts.push((part, bytes));
         }
         form
     }
 }
 
-/// The operand that is the distance to a label, and what it takes.
+impl Aim {
+    /// Puts a distance from the form's start in a copy of its bytes, if the field can hold that.
+    #[inline]
+    pub fn fill(&self, distance: i64, copy: &mut [u8]) -> bool {
+        let base = self.bytes.start as i64 + i64::from(self.numbers.pc_bias.unwrap_or(0));
+        let number = distance.wrapping_sub(base);
+        let fits = self.numbers.contains(number);
+        if fits {
+            self.field.fill(number, &mut copy[self.bytes.clone()]);
+        }
+        fits
+    }
+}
+
+/// The operand that is the distance to a label.
+pub struct Target {
+    pub expression: ExpressionId,
+    operand: usize,
+    numbers: &'static Numbers,
+}
+
 #[inline]
-pub fn target(
-    tables: &Tables,
-    instruction: &Instruction,
-) -> Option<(ExpressionId, &'static Numbers)> {
+pub fn target(tables: &Tables, instruction: &Instruction) -> Option<Target> {
     let kinds = tables.instruction(instruction.opcode).kinds;
-    instruction.operands.iter().zip(kinds).find_map(|pair| match pair {
+    instruction.operands.iter().zip(kinds).enumerate().find_map(|(operand, pair)| match pair {
         (&Operand::Symbolic(Symbolic { expression, modifier: None }), Kind::Number(numbers)) => {
-            numbers.pc_bias.map(|_| (expression, numbers))
+            numbers.pc_bias.map(|_| Target { expression, operand, numbers })
         }
         _ => None,
     })

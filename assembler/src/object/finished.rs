@@ -4,15 +4,16 @@ use std::ops::Range;
 
 use object::elf;
 
+use super::branches::{Branch, TARGET};
 use super::expression::{Distances, Evaluator};
 use super::fixups::{Contents, Fixup, Relocated, Resolver, Target};
 use super::instructions::fixups_of;
-use super::layout::leb128_value;
+use super::layout::{leb128_value, local_address};
 use super::section::{Header, Layout, Placed, Position, Section, SectionId, Stretch};
 use super::symbols::{Definition, SymbolId, Symbols, is_temporary};
-use super::{Assembly, Listing, branches};
+use super::{Assembly, Listing};
 use crate::codec;
-use crate::error::{Fault, Outcome, quoted};
+use crate::error::{Fault, Offset, Outcome, quoted};
 
 pub struct Object {
     pub sections: Vec<FinishedSection>,
@@ -163,20 +164,31 @@ impl Filler<'_> {
                         .map(|index| (number >> (7 * index)) as u8 & 0x7f | more(index)),
                 );
             }
-            &Stretch::Branch(branch) => {
-                let form = &self.assembly.shapes[branch];
-                out.extend_from_slice(&form.bytes);
-                for (part, bytes) in &form.parts {
-                    for mut fixup in fixups_of(part, position, placed.at) {
-                        if fixup.expression == branches::TARGET {
-                            fixup.expression = branch.target;
-                        }
-                        self.late.push((fixup, bytes.start as u64));
-                    }
-                    if self.assembly.listing == Listing::Wanted {
-                        self.listed.push(start + bytes.start..start + bytes.end);
-                    }
+            &Stretch::Branch(branch) => self.branch(branch, position, placed.at, out),
+        }
+    }
+
+    fn branch(&mut self, branch: Branch, position: Position, at: Offset, out: &mut Vec<u8>) {
+        let Resolver { evaluator, layout, .. } = self.resolver;
+        let form = &self.assembly.shapes[branch];
+        let start = out.len();
+        out.extend_from_slice(&form.bytes);
+        if self.assembly.listing == Listing::Wanted {
+            self.listed
+                .extend(form.parts.iter().map(|(_, bytes)| start + bytes.start..start + bytes.end));
+        }
+        if let Some(aim) = &form.aim
+            && let Some(target) = local_address(evaluator, layout, branch.target, position.section)
+            && aim.fill(target.wrapping_sub(start as i64), &mut out[start..])
+        {
+            return;
+        }
+        for (part, bytes) in &form.parts {
+            for mut fixup in fixups_of(part, position, at) {
+                if fixup.expression == TARGET {
+                    fixup.expression = branch.target;
                 }
+                self.late.push((fixup, bytes.start as u64));
             }
         }
     }

@@ -97,8 +97,7 @@ impl Resolver<'_> {
                 )?;
                 let encoding = info.encoding.expect("the instruction was encoded");
                 let bytes = &mut contents.bytes[offset as usize..][..encoding.size.into()];
-                let bits = encoding.fields.get(self.tables)[usize::from(operand)].scatter(number);
-                bytes.iter_mut().zip(bits.to_le_bytes()).for_each(|(byte, bits)| *byte |= bits);
+                encoding.fields.get(self.tables)[usize::from(operand)].fill(number, bytes);
                 Ok(())
             }
             Use::Stated { place, relocation } => self.stated(fixup, value, place, relocation, all),

@@ -1,6 +1,6 @@
 //! Adds an instruction to an assembly: expanded, compressed, or left for its target to decide.
 
-use super::branches::{Branch, Shape};
+use super::branches::{Branch, Shape, Target};
 use super::expression::Expression;
 use super::fixups::{Fixup, Use};
 use super::section::{Placed, Position, Stretch};
@@ -98,7 +98,9 @@ impl Assembly {
         };
         if mode.is_exact || info.compressions.is_empty() && info.relaxations.is_empty() {
             self.encode(instruction, encoding, at);
-        } else if let Some((target, _)) = branches::target(tables, instruction) {
+        } else if let Some(Target { expression: target, .. }) =
+            branches::target(tables, instruction)
+        {
             let shape = self.shapes.of(tables, mode.features, instruction, target);
             self.branch(shape, target, at);
         } else if let Some(short) = &compressed(tables, mode.features, instruction)

@@ -42,7 +42,8 @@ pub struct Symbols {
     /// Where each symbol's name is in `text`, if it has one.
     names: Vec<Option<Range<u32>>>,
     text: Vec<u8>,
-    by_name: HashTable<SymbolId>,
+    /// Each with its hash, so that the table grows without reading the names.
+    by_name: HashTable<(u32, SymbolId)>,
 }
 
 impl Symbol {
@@ -69,27 +70,34 @@ pub fn is_temporary(name: &[u8]) -> bool {
 impl Symbols {
     #[inline]
     pub fn named(&mut self, name: &[u8]) -> SymbolId {
-        let hash = FxBuildHasher.hash_one(name);
-        if let Some(&known) = self.by_name.find(hash, |&id| self.name(id) == name) {
+        let hash = hash_of(name);
+        if let Some(known) = self.find_hashed(name, hash) {
             return known;
         }
         let id = self.temporary();
-        let Self { names, text, by_name, .. } = self;
-        names[id.0 as usize] = Some(text.len() as u32..(text.len() + name.len()) as u32);
-        text.extend_from_slice(name);
-        by_name.insert_unique(hash, id, |&id| FxBuildHasher.hash_one(name_in(names, text, id)));
+        self.names[id.0 as usize] =
+            Some(self.text.len() as u32..(self.text.len() + name.len()) as u32);
+        self.text.extend_from_slice(name);
+        self.by_name.insert_unique(spread(hash), (hash, id), |&(hash, _)| spread(hash));
         id
     }
 
     pub fn find(&self, name: &[u8]) -> Option<SymbolId> {
-        self.by_name.find(FxBuildHasher.hash_one(name), |&id| self.name(id) == name).copied()
+        self.find_hashed(name, hash_of(name))
+    }
+
+    #[inline]
+    fn find_hashed(&self, name: &[u8], hash: u32) -> Option<SymbolId> {
+        self.by_name
+            .find(spread(hash), |&(other, id)| other == hash && self.name(id) == name)
+            .map(|&(_, id)| id)
     }
 
     /// Moves a symbol's name and attributes to a new one. What named the old one keeps its value.
     pub fn supersede(&mut self, old: SymbolId) -> SymbolId {
         let new = self.temporary();
-        let hash = FxBuildHasher.hash_one(self.name(old));
-        *self.by_name.find_mut(hash, |&id| id == old).expect("it has a name") = new;
+        let hash = spread(hash_of(self.name(old)));
+        self.by_name.find_mut(hash, |&(_, id)| id == old).expect("it has a name").1 = new;
         self.names.swap(old.0 as usize, new.0 as usize);
         self.all.swap(old.0 as usize, new.0 as usize);
         self[old].definition = std::mem::take(&mut self[new].definition);
@@ -110,7 +118,8 @@ impl Symbols {
     /// What an object calls it.
     #[inline]
     pub fn name(&self, id: SymbolId) -> &[u8] {
-        name_in(&self.names, &self.text, id)
+        let range = self.names[id.0 as usize].as_ref();
+        range.map_or(b".L0 ", |range| &self.text[range.start as usize..range.end as usize])
     }
 
     pub fn ids(&self) -> impl Iterator<Item = SymbolId> + use<> {
@@ -127,9 +136,14 @@ impl Symbols {
 }
 
 #[inline]
-fn name_in<'n>(names: &[Option<Range<u32>>], text: &'n [u8], id: SymbolId) -> &'n [u8] {
-    let range = names[id.0 as usize].as_ref();
-    range.map_or(b".L0 ", |range| &text[range.start as usize..range.end as usize])
+fn hash_of(name: &[u8]) -> u32 {
+    FxBuildHasher.hash_one(name) as u32
+}
+
+/// The table looks at both ends of a hash.
+#[inline]
+fn spread(hash: u32) -> u64 {
+    u64::from(hash) << 32 | u64::from(hash)
 }
 
 impl Index<SymbolId> for Symbols {

@@ -1,5 +1,7 @@
 //! Puts the blocks in an order where few jumps run, and adds those that must.
 
+use std::cmp::Reverse;
+
 use tablewright_ir::{Block, EntityRef, Line};
 
 use super::branches;
@@ -132,7 +134,8 @@ impl Orderer {
                 }
             }
         }
-        self.edges.sort_by(|first, second| second.0.total_cmp(&first.0));
+        // None is negative, so their bits are in their order.
+        self.edges.sort_by_key(|&(saving, ..)| Reverse(saving.to_bits()));
         for &(_, from, to) in &self.edges {
             let (head, tail) = (self.links[from].other_end, self.links[to].other_end);
             if self.links[from].next.is_none() && !self.links[to].has_previous && head != to {

@@ -19,8 +19,11 @@ impl Arg {
 }
 
 impl Template {
+    #[inline]
     pub(super) fn fill(&self, given: &[Operand]) -> Operands {
-        self.args.iter().map(|arg| arg.filled(given)).collect()
+        let mut operands = Operands::new();
+        self.args.iter().for_each(|arg| operands.push(arg.filled(given)));
+        operands
     }
 
     /// What would fill it to give this instruction, if anything would.
