@@ -243,5 +243,5 @@ fn a_name_that_is_also_part_of_its_line_does_not_spoil_later_lines() {
 #[test]
 fn an_access_adds_the_low_bits_of_a_large_offset() {
     let module = "define i64 @f(ptr %p) { %q = getelementptr i8, ptr %p, i64 8184  %v = load i64, ptr %q  ret i64 %v }";
-    assert_eq!(code(module), "lui a5, 2; add a0, a0, a5; ld a0, -8(a0); ret");
+    assert_eq!(code(module), "lui a5, 2; add a5, a0, a5; ld a0, -8(a5); ret");
 }
