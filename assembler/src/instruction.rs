@@ -62,6 +62,26 @@ impl Instruction {
         Self { opcode: opcode.into(), operands: operands.into_iter().collect() }
     }
 
+    /// The same with one expression in the place of another.
+    pub(crate) fn replacing(&self, old: ExpressionId, new: ExpressionId) -> Self {
+        let mut operands = Operands::from_slice(&self.operands);
+        for operand in &mut operands {
+            if let Operand::Symbolic(Symbolic { expression, .. }) = operand
+                && *expression == old
+            {
+                *expression = new;
+            }
+        }
+        Self { opcode: self.opcode, operands }
+    }
+
+    pub(crate) fn expressions(&self) -> impl Iterator<Item = ExpressionId> {
+        self.operands.iter().filter_map(|operand| match operand {
+            Operand::Symbolic(symbolic) => Some(symbolic.expression),
+            _ => None,
+        })
+    }
+
     /// Its operands.
     pub fn operands(&self) -> &[Operand] {
         &self.operands

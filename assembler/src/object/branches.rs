@@ -1,51 +1,156 @@
 //! The forms of an instruction whose target may be near or far.
 
+use std::ops::{Index, Range};
+
+use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 
-use super::section::Form;
+use crate::codec;
 use crate::instruction::{ExpressionId, Instruction, Operand, Symbolic};
 use crate::rules::{Unknowns, compressed, misfit};
-use crate::tables::{Edge, Features, Kind, Numbers, Rule, Tables};
+use crate::tables::{Edge, Features, Field, Kind, Numbers, Rule, Tables};
 
-pub type Sequence = SmallVec<[Instruction; 2]>;
+type Sequence = SmallVec<[Instruction; 2]>;
 
-const COMPRESSED: u8 = 0;
-const AS_WRITTEN: u8 = 1;
+/// What a shape names in the place of a branch's target.
+pub const TARGET: ExpressionId = ExpressionId(u32::MAX);
 
-/// The operand that is the distance to a label, and what it takes.
+/// An instruction whose form depends on how far its target is.
+#[derive(Clone, Copy)]
+pub struct Branch {
+    pub shape: Shape,
+    pub target: ExpressionId,
+    /// A position among the forms of its shape.
+    pub form: u8,
+}
+
+/// All of a branch but its target. A program has few, so each is encoded once.
+#[derive(Clone, Copy)]
+pub struct Shape(u32);
+
+#[derive(Default)]
+pub struct Shapes {
+    known: FxHashMap<(Instruction, Features), Shape>,
+    /// By shape, from the shortest up.
+    forms: Vec<Vec<Form>>,
+}
+
+/// One of the ways to write a branch.
+pub struct Form {
+    pub bytes: Vec<u8>,
+    /// Each instruction, and which of the bytes are its own.
+    pub parts: Vec<(Instruction, Range<usize>)>,
+    /// The least and the greatest distance from its start that it reaches.
+    pub reach: [i64; 2],
+    /// Where it holds that distance, if it lacks nothing else.
+    pub aim: Option<Aim>,
+}
+
+pub struct Aim {
+    field: &'static Field,
+    numbers: &'static Numbers,
+    /// The bytes of the instruction that has the field.
+    bytes: Range<usize>,
+}
+
+impl Shapes {
+    pub fn of(
+        &mut self,
+        tables: &Tables,
+        features: Features,
+        branch: &Instruction,
+        target: ExpressionId,
+    ) -> Shape {
+        let key = (branch.replacing(target, TARGET), features);
+        *self.known.entry(key).or_insert_with_key(|(branch, _)| {
+            let short = compressed(tables, features, branch).map(|short| smallvec![short]);
+            let rules = tables.instruction(branch.opcode).relaxations.iter();
+            let long = rules.filter_map(|rule| relaxed(tables, features, branch, rule));
+            let all = short.into_iter().chain([smallvec![branch.clone()]]).chain(long);
+            self.forms.push(all.map(|sequence| Form::new(tables, sequence)).collect());
+            Shape(self.forms.len() as u32 - 1)
+        })
+    }
+}
+
+impl Index<Shape> for Shapes {
+    type Output = [Form];
+
+    #[inline]
+    fn index(&self, shape: Shape) -> &[Form] {
+        &self.forms[shape.0 as usize]
+    }
+}
+
+impl Index<Branch> for Shapes {
+    type Output = Form;
+
+    #[inline]
+    fn index(&self, branch: Branch) -> &Form {
+        &self[branch.shape][usize::from(branch.form)]
+    }
+}
+
+impl Form {
+    fn new(tables: &Tables, sequence: Sequence) -> Self {
+        let is_alone = sequence.iter().flat_map(Instruction::expressions).count() == 1;
+        let parts = Vec::with_capacity(sequence.len());
+        let mut form = Self { bytes: Vec::new(), parts, reach: [i64::MIN, i64::MAX], aim: None };
+        for part in sequence {
+            let encoding = tables.instruction(part.opcode).encoding;
+            let encoding = encoding.expect("the generator holds a relaxation to real instructions");
+            let bytes = form.bytes.len()..form.bytes.len() + usize::from(encoding.size);
+            codec::append(
+                codec::encode(tables, encoding, &part.operands),
+                encoding.size,
+                &mut form.bytes,
+            );
+            if let Some(Target { operand, numbers, .. }) = target(tables, &part) {
+                let base = bytes.start as i64 + i64::from(numbers.pc_bias.unwrap_or(0));
+                form.reach = [numbers.least, numbers.most].map(|end| end.saturating_add(base));
+                let field = &encoding.fields.get(tables)[operand];
+                form.aim = is_alone.then(|| Aim { field, numbers, bytes: bytes.clone() });
+            }
+            form.parts.push((part, bytes));
+        }
+        form
+    }
+}
+
+impl Aim {
+    /// Puts a distance from the form's start in a copy of its bytes, if the field can hold that.
+    #[inline]
+    pub fn fill(&self, distance: i64, copy: &mut [u8]) -> bool {
+        let base = self.bytes.start as i64 + i64::from(self.numbers.pc_bias.unwrap_or(0));
+        let number = distance.wrapping_sub(base);
+        let fits = self.numbers.contains(number);
+        if fits {
+            self.field.fill(number, &mut copy[self.bytes.clone()]);
+        }
+        fits
+    }
+}
+
+/// The operand that is the distance to a label.
+pub struct Target {
+    pub expression: ExpressionId,
+    operand: usize,
+    numbers: &'static Numbers,
+}
+
 #[inline]
-pub fn target(
-    tables: &Tables,
-    instruction: &Instruction,
-) -> Option<(ExpressionId, &'static Numbers)> {
+pub fn target(tables: &Tables, instruction: &Instruction) -> Option<Target> {
     let kinds = tables.instruction(instruction.opcode).kinds;
-    instruction.operands.iter().zip(kinds).find_map(|pair| match pair {
+    instruction.operands.iter().zip(kinds).enumerate().find_map(|(operand, pair)| match pair {
         (&Operand::Symbolic(Symbolic { expression, modifier: None }), Kind::Number(numbers)) => {
-            numbers.pc_bias.map(|_| (expression, numbers))
+            numbers.pc_bias.map(|_| Target { expression, operand, numbers })
         }
         _ => None,
     })
 }
 
-pub fn size_of(tables: &Tables, opcode: u16) -> u8 {
+fn size_of(tables: &Tables, opcode: u16) -> u8 {
     tables.instructions[usize::from(opcode)].encoding.as_ref().map_or(0, |encoding| encoding.size)
-}
-
-/// The instructions of one form, if there is such a form.
-pub fn sequence(
-    tables: &Tables,
-    features: Features,
-    branch: &Instruction,
-    rank: u8,
-) -> Option<Sequence> {
-    match rank {
-        COMPRESSED => compressed(tables, features, branch).map(|short| smallvec![short]),
-        AS_WRITTEN => Some(smallvec![branch.clone()]),
-        _ => {
-            let relaxations = tables.instruction(branch.opcode).relaxations;
-            relaxed(tables, features, branch, relaxations.get(usize::from(rank - AS_WRITTEN - 1))?)
-        }
-    }
 }
 
 fn relaxed(
@@ -54,12 +159,13 @@ fn relaxed(
     branch: &Instruction,
     rule: &Rule,
 ) -> Option<Sequence> {
-    let values = rule.bind(features, branch, Unknowns::Admitted)?;
+    let values = rule.bind(tables, features, branch, Unknowns::Admitted)?;
+    let templates = rule.to.get(tables);
     let total: i64 =
-        rule.to.iter().map(|template| i64::from(size_of(tables, template.opcode))).sum();
+        templates.iter().map(|template| i64::from(size_of(tables, template.opcode))).sum();
     let mut offset = 0;
-    let instructions = rule.to.iter().map(|template| {
-        let kinds = tables.instructions[usize::from(template.opcode)].kinds.iter();
+    let instructions = templates.iter().map(|template| {
+        let kinds = tables.instructions[usize::from(template.opcode)].kinds.get(tables).iter();
         let mut biases = kinds.filter_map(|kind| match kind {
             Kind::Number(numbers) => numbers.pc_bias,
             _ => None,
@@ -71,25 +177,4 @@ fn relaxed(
         part.filter(|part| misfit(tables, part, Unknowns::Admitted).is_none())
     });
     instructions.collect()
-}
-
-/// The shortest form of at least this rank.
-pub fn form_from(
-    tables: &Tables,
-    features: Features,
-    branch: &Instruction,
-    least: u8,
-) -> Option<Form> {
-    let relaxations = tables.instruction(branch.opcode).relaxations.len() as u8;
-    (least..=AS_WRITTEN + relaxations).find_map(|rank| {
-        let mut form = Form { rank, size: 0, reach: [i64::MIN, i64::MAX] };
-        for instruction in sequence(tables, features, branch, rank)? {
-            if let Some((_, numbers)) = target(tables, &instruction) {
-                let base = i64::from(form.size) + i64::from(numbers.pc_bias.unwrap_or(0));
-                form.reach = [numbers.least, numbers.most].map(|end| end.saturating_add(base));
-            }
-            form.size += size_of(tables, instruction.opcode.0);
-        }
-        Some(form)
-    })
 }

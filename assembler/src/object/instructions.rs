@@ -1,15 +1,16 @@
 //! Adds an instruction to an assembly: expanded, compressed, or left for its target to decide.
 
+use super::branches::{Branch, Shape, Target};
 use super::expression::Expression;
 use super::fixups::{Fixup, Use};
-use super::section::{Branch, Position, Stretch};
+use super::section::{Placed, Position, Stretch};
 use super::{Assembly, Listing, SymbolId, branches};
 use crate::codec;
 use crate::error::{Fault, Offset, Outcome};
-use crate::instruction::{Instruction, Operand, Symbolic};
+use crate::instruction::{ExpressionId, Instruction, Operand, Symbolic};
 use crate::print::describe;
 use crate::rules::{Unknowns, compressed, misfit};
-use crate::tables::{Edge, Encoding, Features, Tables};
+use crate::tables::{Edge, Encoding, Features, Rule, Tables};
 
 /// An expansion may name further pseudo-instructions, up to this many in all.
 pub const MAX_EXPANSIONS: u32 = 256;
@@ -22,24 +23,48 @@ pub struct Mode {
     pub is_exact: bool,
 }
 
+/// What an instruction has added, if the same can be added again without it.
+pub enum Added<'a> {
+    Bytes(&'a [u8]),
+    Branch(Branch),
+    Other,
+}
+
 impl Assembly {
-    /// The instruction's operands must fit it. It gives the bytes that were added, if
-    /// [repeating](Self::repeat) them would do the same again.
+    /// The instruction's operands must fit it.
     #[inline]
     pub fn instruction(
         &mut self,
         instruction: &Instruction,
         mode: Mode,
         at: Offset,
-    ) -> Outcome<Option<&[u8]>> {
+    ) -> Outcome<Added<'_>> {
         let start = self.start_instruction(at)?;
         let fixups = self.fixups.len();
         self.emit(instruction, mode, at, &mut 0)?;
         let section = self.sections.current_mut();
-        let is_settled = self.fixups.len() == fixups
-            && section.stretches.len() == start.stretches as usize
-            && self.listing == Listing::Unwanted;
-        Ok(is_settled.then(|| &section.bytes[start.offset as usize..]))
+        let bytes = &section.bytes[start.offset as usize..];
+        Ok(match section.stretches[start.stretches as usize..] {
+            _ if self.fixups.len() > fixups => Added::Other,
+            [] if self.listing == Listing::Unwanted => Added::Bytes(bytes),
+            [Placed { stretch: Stretch::Branch(branch), .. }] if bytes.is_empty() => {
+                Added::Branch(branch)
+            }
+            _ => Added::Other,
+        })
+    }
+
+    #[inline]
+    pub fn repeat_branch(&mut self, shape: Shape, target: ExpressionId, at: Offset) -> Outcome {
+        self.start_instruction(at)?;
+        self.branch(shape, target, at);
+        Ok(())
+    }
+
+    #[inline]
+    fn branch(&mut self, shape: Shape, target: ExpressionId, at: Offset) {
+        let branch = Branch { shape, target, form: 0 };
+        self.sections.branch(branch, self.shapes[branch].bytes.len(), at);
     }
 
     #[inline]
@@ -68,19 +93,18 @@ impl Assembly {
     ) -> Outcome {
         let tables = self.assembler.tables();
         let info = tables.instruction(instruction.opcode);
-        let Some(encoding) = &info.encoding else {
+        let Some(encoding) = info.encoding else {
             return self.expand(instruction, mode, at, expansions);
         };
         if mode.is_exact || info.compressions.is_empty() && info.relaxations.is_empty() {
             self.encode(instruction, encoding, at);
-        } else if let Some((target, _)) = branches::target(tables, instruction) {
-            let features = mode.features;
-            let form = branches::form_from(tables, features, instruction, 0);
-            let form = form.expect("an instruction is a form of itself");
-            let branch = Branch { instruction: instruction.clone(), features, target, form };
-            self.sections.stretch(Stretch::Branch(Box::new(branch)), at)?;
+        } else if let Some(Target { expression: target, .. }) =
+            branches::target(tables, instruction)
+        {
+            let shape = self.shapes.of(tables, mode.features, instruction, target);
+            self.branch(shape, target, at);
         } else if let Some(short) = &compressed(tables, mode.features, instruction)
-            && let Some(encoding) = &tables.instruction(short.opcode).encoding
+            && let Some(encoding) = tables.instruction(short.opcode).encoding
         {
             self.encode(short, encoding, at);
         } else {
@@ -115,14 +139,17 @@ impl Assembly {
         if *expansions > MAX_EXPANSIONS {
             return Err(fault("expands without end"));
         }
-        let mut rules = info.expansions.iter();
-        let found = rules
-            .find_map(|rule| Some((rule, rule.bind(mode.features, pseudo, Unknowns::Admitted)?)));
+        let bind = |rule: &'static Rule| {
+            Some((rule, rule.bind(tables, mode.features, pseudo, Unknowns::Admitted)?))
+        };
+        // Any other may count on its instructions being relaxed.
+        let mut exact = info.expansions.iter().filter(|rule| mode.is_exact && rule.is_exact);
+        let found = exact.find_map(bind).or_else(|| info.expansions.iter().find_map(bind));
         let (rule, values) = found.ok_or_else(|| fault("has no expansion for these operands"))?;
         let start = self.sections.here();
         let mut edges: [Option<SymbolId>; 2] = [None; 2];
         let mode = Mode { is_exact: mode.is_exact || rule.is_exact, ..mode };
-        for template in rule.to {
+        for template in rule.to.get(tables) {
             let mut edge = |which: Edge| {
                 let label = *edges[which as usize].get_or_insert_with(|| self.symbols.temporary());
                 let expression = self.expressions.add(Expression::Symbol(label));

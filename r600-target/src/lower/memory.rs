@@ -23,6 +23,7 @@ impl Memory {
         }
     }
 
+    #[inline]
     fn place_operands(&mut self, module: &Module, function: &Function, user: Value) {
         for &operand in function.args(user) {
             let operation = &function[operand];
@@ -32,12 +33,17 @@ impl Memory {
             match operation.attr {
                 Attr::Slot(slot) => self.frame.place(function, slot),
                 Attr::Symbol(symbol) => self.place_variable(module, symbol),
-                _ if function.block_of(operand).is_none() => {
-                    self.place_operands(module, function, operand);
+                _ if function.block_of(operand).is_none() && !function.args(operand).is_empty() => {
+                    self.place_in_constant(module, function, operand);
                 }
                 _ => {}
             }
         }
+    }
+
+    #[cold]
+    fn place_in_constant(&mut self, module: &Module, function: &Function, constant: Value) {
+        self.place_operands(module, function, constant);
     }
 
     fn place_variable(&mut self, module: &Module, named: SymbolId) {

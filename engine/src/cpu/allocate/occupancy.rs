@@ -2,17 +2,19 @@
 
 use crate::buffers::refill;
 use crate::cpu::registers::{Leaf, RegisterFile};
-use crate::machine::points::Segment;
+use crate::machine::points::{Point, Segment};
 use crate::tables::PhysReg;
 
 const WORD_BITS: u32 = u64::BITS;
 
+/// Enough for the last to be short, however long a function is.
+const LEVELS: usize = 3;
+
 #[derive(Default)]
 pub(super) struct Occupancy {
-    /// A bit for each point.
-    points: Bits,
-    /// A bit for each word of those that is not zero, so that a long segment is quick to test.
-    words: Bits,
+    /// The first has a bit for each point. Each other has a bit for each word of the one before that
+    /// is not zero, so that a long segment is quick to test.
+    levels: [Bits; LEVELS],
 }
 
 /// A row of bits for each leaf. The rows are interleaved, since all are tried at the same place.
@@ -24,9 +26,11 @@ struct Bits {
 
 impl Occupancy {
     pub fn reset(&mut self, file: &RegisterFile, inst_count: usize) {
-        let words = 2 * inst_count / WORD_BITS as usize + 1;
-        self.points.reset(file.leaf_count, words);
-        self.words.reset(file.leaf_count, words / WORD_BITS as usize + 1);
+        let mut bits = 2 * inst_count;
+        for level in &mut self.levels {
+            bits = bits / WORD_BITS as usize + 1;
+            level.reset(file.leaf_count, bits);
+        }
     }
 
     #[inline]
@@ -45,22 +49,47 @@ impl Occupancy {
     }
 
     #[inline]
-    pub fn occupy_leaf(&mut self, leaf: Leaf, Segment { start, end }: Segment) {
-        if start < end {
-            self.points.set(leaf, start.0, end.0);
-            self.words.set(leaf, start.0 / WORD_BITS, end.0.div_ceil(WORD_BITS));
+    pub fn occupy_leaf(&mut self, leaf: Leaf, segment: Segment) {
+        let (Point(mut start), Point(mut end)) = (segment.start, segment.end);
+        for level in &mut self.levels {
+            match within_word(start, end) {
+                // The levels above know of a word that had any bit.
+                Some((word, mask)) if level.insert(leaf, word, mask) != 0 => return,
+                Some(_) => {}
+                None if start >= end => return,
+                None => {
+                    masks(start, end).for_each(|(word, mask)| _ = level.insert(leaf, word, mask))
+                }
+            }
+            (start, end) = (start / WORD_BITS, end.div_ceil(WORD_BITS));
         }
     }
 
     #[inline]
     pub fn is_leaf_free(&self, leaf: Leaf, Segment { start, end }: Segment) -> bool {
-        let (first_whole, last_whole) = (start.0.div_ceil(WORD_BITS), end.0 / WORD_BITS);
-        if first_whole >= last_whole {
-            return self.points.are_clear(leaf, start.0, end.0);
+        match within_word(start.0, end.0) {
+            Some((word, mask)) => self.levels[0].word(leaf, word) & mask == 0,
+            None => self.is_free_across_words(leaf, start.0, end.0),
         }
-        self.words.are_clear(leaf, first_whole, last_whole)
-            && self.points.are_clear(leaf, start.0, first_whole * WORD_BITS)
-            && self.points.are_clear(leaf, last_whole * WORD_BITS, end.0)
+    }
+
+    /// Each level tests the ends, and leaves the whole words between them to the next.
+    #[inline(never)]
+    fn is_free_across_words(&self, leaf: Leaf, mut start: u32, mut end: u32) -> bool {
+        let [lower @ .., highest] = &self.levels;
+        for level in lower {
+            let (first_whole, last_whole) = (start.div_ceil(WORD_BITS), end / WORD_BITS);
+            if first_whole >= last_whole {
+                return level.are_clear(leaf, start, end);
+            }
+            if !level.are_clear(leaf, start, first_whole * WORD_BITS)
+                || !level.are_clear(leaf, last_whole * WORD_BITS, end)
+            {
+                return false;
+            }
+            (start, end) = (first_whole, last_whole);
+        }
+        highest.are_clear(leaf, start, end)
     }
 }
 
@@ -71,15 +100,30 @@ impl Bits {
     }
 
     #[inline]
-    fn set(&mut self, row: Leaf, start: u32, end: u32) {
-        masks(start, end)
-            .for_each(|(word, mask)| self.words[word * self.rows + row.index()] |= mask);
+    fn word(&self, row: Leaf, word: usize) -> u64 {
+        self.words[word * self.rows + row.index()]
+    }
+
+    /// Sets some bits of a word, and gives those that it had.
+    #[inline]
+    fn insert(&mut self, row: Leaf, word: usize, mask: u64) -> u64 {
+        let word = &mut self.words[word * self.rows + row.index()];
+        std::mem::replace(word, *word | mask)
     }
 
     #[inline]
     fn are_clear(&self, row: Leaf, start: u32, end: u32) -> bool {
-        masks(start, end).all(|(word, mask)| self.words[word * self.rows + row.index()] & mask == 0)
+        masks(start, end).all(|(word, mask)| self.word(row, word) & mask == 0)
     }
+}
+
+/// As [`masks`], if one word holds all the bits. Most segments are so short.
+#[inline]
+fn within_word(start: u32, end: u32) -> Option<(usize, u64)> {
+    let (first, count) = (start % WORD_BITS, end.wrapping_sub(start));
+    (1..=WORD_BITS - first)
+        .contains(&count)
+        .then(|| ((start / WORD_BITS) as usize, u64::MAX >> (WORD_BITS - count) << first))
 }
 
 /// Each word that holds some of these bits, and which of its own those are.
@@ -90,4 +134,30 @@ fn masks(start: u32, end: u32) -> impl Iterator<Item = (usize, u64)> {
         let above = ((word + 1) * WORD_BITS).saturating_sub(end);
         (word as usize, u64::MAX << below & u64::MAX >> above)
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_segment_is_free_unless_it_overlaps_one_that_is_taken() {
+        // The edges of the words of each level.
+        let edges = [64, 4096, 8192, 1 << 18, 3 << 18].into_iter();
+        let points: Vec<_> = edges.flat_map(|edge| [edge - 1, edge, edge + 1]).map(Point).collect();
+        let pairs =
+            points.iter().flat_map(|&start| points.iter().map(move |&end| Segment { start, end }));
+        let segments: Vec<_> = pairs.filter(|it| it.start < it.end).collect();
+        let mut file = RegisterFile::default();
+        file.leaf_count = 1;
+        let mut occupancy = Occupancy::default();
+        for &taken in &segments {
+            occupancy.reset(&file, 1 << 19);
+            occupancy.occupy_leaf(Leaf::default(), taken);
+            for &wanted in &segments {
+                let is_free = occupancy.is_leaf_free(Leaf::default(), wanted);
+                assert_eq!(is_free, !wanted.overlaps(taken), "{wanted:?} beside {taken:?}");
+            }
+        }
+    }
 }
