@@ -1,7 +1,8 @@
 //! The lists and strings of the large tables.
 //!
 //! A row holds no pointer, but the place of its list in a pool. So a position-independent program has
-//! nothing to relocate in these tables as it starts.
+//! nothing to relocate in these tables as it starts. The engine's tables have pools of their own, since
+//! either crate is used without the other.
 
 use std::marker::PhantomData;
 

@@ -54,7 +54,7 @@ impl Coalescer {
                 }
             }
             let see = |var| {
-                if self.spans.get(var).is_some() {
+                if self.spans.get_mut(var).is_some() {
                     let root = self.root(var);
                     self.spans[root].seen = at;
                 }
@@ -68,11 +68,13 @@ impl Coalescer {
         for (op, at) in code.ops.iter().zip(1..) {
             self.track_loops(op.kind, at);
             for var in code.reads(op) {
-                self.spans.get(var).into_iter().for_each(|span| span.last_read = at);
+                if let Some(span) = self.spans.get_mut(var) {
+                    span.last_read = at;
+                }
             }
             for var in op.results.iter() {
                 let born_in = self.innermost_loop();
-                let Some(span) = self.spans.get(var) else { continue };
+                let Some(span) = self.spans.get_mut(var) else { continue };
                 if span.start == 0 {
                     (span.start, span.born_in) = (at, born_in);
                 }
@@ -119,7 +121,7 @@ impl Coalescer {
 
     #[inline]
     fn root(&mut self, mut var: Var) -> Var {
-        while let Some(parent) = self.spans.get(var).and_then(|span| span.merged_into) {
+        while let Some(parent) = self.spans.get_mut(var).and_then(|span| span.merged_into) {
             let grandparent = self.spans[parent].merged_into.unwrap_or(parent);
             self.spans[var].merged_into = Some(grandparent);
             var = grandparent;

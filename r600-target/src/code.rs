@@ -412,7 +412,7 @@ impl Code {
         Op { first_source, source_count, ..op }
     }
 
-    /// Asks for a copy before the operation at a position, which is none before that of the last.
+    /// Asks for a copy before the operation at a position. Positions must come in rising order.
     /// No position changes until [`Self::make_insertions`].
     pub fn insert_copy(&mut self, before: usize, to: Var, from: Source) {
         let copy = self.with_sources(Op::copy(to), &[from]);
@@ -491,7 +491,7 @@ impl<T: Default> ForSomeVars<T> {
     }
 
     #[inline]
-    pub fn get(&mut self, var: Var) -> Option<&mut T> {
+    pub fn get_mut(&mut self, var: Var) -> Option<&mut T> {
         self.entries.get_mut(self.positions[var] as usize)
     }
 }

@@ -96,7 +96,7 @@ impl Notation for CacheWindow {
 }
 
 pub fn write_bits(bits: i64, out: &mut String) {
-    // It fills up an odd number of literals.
+    // Zero is common, since it pads an odd number of literals.
     if bits == 0 {
         return out.push_str("0(0.000000e+00)");
     }

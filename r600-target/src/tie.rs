@@ -56,7 +56,7 @@ impl Tier {
         }
         for source in &mut code.sources {
             if let Place::Var(var) = &mut source.place
-                && let Some(&mut Uses { replaces: Some(address), .. }) = self.uses.get(*var)
+                && let Some(&mut Uses { replaces: Some(address), .. }) = self.uses.get_mut(*var)
             {
                 *var = address;
             }
@@ -81,10 +81,12 @@ impl Tier {
         self.uses.reset(code, fetches.flat_map(|op| code.reads(op).chain(op.results.iter())));
         for (at, op) in code.ops.iter().enumerate() {
             for var in code.reads(op) {
-                self.uses.get(var).into_iter().for_each(|uses| uses.last_read = at);
+                if let Some(uses) = self.uses.get_mut(var) {
+                    uses.last_read = at;
+                }
             }
             for var in op.results.iter() {
-                if let Some(uses) = self.uses.get(var) {
+                if let Some(uses) = self.uses.get_mut(var) {
                     uses.writes += 1;
                     uses.last_write = at;
                 }

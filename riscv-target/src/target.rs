@@ -122,11 +122,6 @@ impl Cpu for RiscV {
         Ok(())
     }
 
-    #[inline]
-    fn calls_by_alias(&self) -> bool {
-        self.has(feature::Relax)
-    }
-
     fn print_asm_operand(
         &self,
         operand: Operand,

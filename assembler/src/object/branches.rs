@@ -40,13 +40,13 @@ pub struct Form {
     pub bytes: Vec<u8>,
     /// Each instruction, and which of the bytes are its own.
     pub parts: Vec<(Instruction, Range<usize>)>,
-    /// The least and the greatest distance from its start that it reaches.
-    pub reach: [i64; 2],
-    /// Where it holds that distance, if it lacks nothing else.
-    pub aim: Option<Aim>,
+    /// Where it holds the distance to its target. Without that, it reaches everywhere.
+    aim: Option<Aim>,
+    /// Whether that distance is all that it lacks.
+    is_otherwise_whole: bool,
 }
 
-pub struct Aim {
+struct Aim {
     field: &'static Field,
     numbers: &'static Numbers,
     /// The bytes of the instruction that has the field.
@@ -93,9 +93,9 @@ impl Index<Branch> for Shapes {
 
 impl Form {
     fn new(tables: &Tables, sequence: Sequence) -> Self {
-        let is_alone = sequence.iter().flat_map(Instruction::expressions).count() == 1;
+        let is_otherwise_whole = sequence.iter().flat_map(Instruction::expressions).count() == 1;
         let parts = Vec::with_capacity(sequence.len());
-        let mut form = Self { bytes: Vec::new(), parts, reach: [i64::MIN, i64::MAX], aim: None };
+        let mut form = Self { bytes: Vec::new(), parts, aim: None, is_otherwise_whole };
         for part in sequence {
             let encoding = tables.instruction(part.opcode).encoding;
             let encoding = encoding.expect("the generator holds a relaxation to real instructions");
@@ -106,28 +106,36 @@ impl Form {
                 &mut form.bytes,
             );
             if let Some(Target { operand, numbers, .. }) = target(tables, &part) {
-                let base = bytes.start as i64 + i64::from(numbers.pc_bias.unwrap_or(0));
-                form.reach = [numbers.least, numbers.most].map(|end| end.saturating_add(base));
                 let field = &encoding.fields.get(tables)[operand];
-                form.aim = is_alone.then(|| Aim { field, numbers, bytes: bytes.clone() });
+                form.aim = Some(Aim { field, numbers, bytes: bytes.clone() });
             }
             form.parts.push((part, bytes));
         }
         form
     }
+
+    /// Whether its target may be this far from its start.
+    #[inline]
+    pub fn reaches(&self, distance: i64) -> bool {
+        self.aim.as_ref().is_none_or(|aim| aim.number_for(distance).is_some())
+    }
+
+    /// Puts a distance from its start in a copy of its bytes, if that completes them.
+    #[inline]
+    pub fn fill(&self, distance: i64, copy: &mut [u8]) -> bool {
+        let Some(aim) = self.aim.as_ref().filter(|_| self.is_otherwise_whole) else { return false };
+        let Some(number) = aim.number_for(distance) else { return false };
+        aim.field.fill(number, &mut copy[aim.bytes.clone()]);
+        true
+    }
 }
 
 impl Aim {
-    /// Puts a distance from the form's start in a copy of its bytes, if the field can hold that.
+    /// What the field holds for a distance from the form's start, if it can hold that.
     #[inline]
-    pub fn fill(&self, distance: i64, copy: &mut [u8]) -> bool {
+    fn number_for(&self, distance: i64) -> Option<i64> {
         let base = self.bytes.start as i64 + i64::from(self.numbers.pc_bias.unwrap_or(0));
-        let number = distance.wrapping_sub(base);
-        let fits = self.numbers.contains(number);
-        if fits {
-            self.field.fill(number, &mut copy[self.bytes.clone()]);
-        }
-        fits
+        Some(distance.wrapping_sub(base)).filter(|&number| self.numbers.contains(number))
     }
 }
 

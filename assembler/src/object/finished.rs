@@ -177,9 +177,8 @@ impl Filler<'_> {
             self.listed
                 .extend(form.parts.iter().map(|(_, bytes)| start + bytes.start..start + bytes.end));
         }
-        if let Some(aim) = &form.aim
-            && let Some(target) = local_address(evaluator, layout, branch.target, position.section)
-            && aim.fill(target.wrapping_sub(start as i64), &mut out[start..])
+        if let Some(target) = local_address(evaluator, layout, branch.target, position.section)
+            && form.fill(target.wrapping_sub(start as i64), &mut out[start..])
         {
             return;
         }

@@ -4,7 +4,6 @@ use super::expression::{Evaluator, Value};
 use super::layout::local_address;
 use super::section::{Layout, Position, SectionId};
 use super::symbols::{Definition, SymbolId, is_temporary};
-
 use crate::error::{Fault, Offset, Outcome, quoted};
 use crate::instruction::{ExpressionId, ModifierId, Opcode};
 use crate::print::{describe, describe_modifiers};

@@ -142,7 +142,7 @@ impl Assembly {
         let bind = |rule: &'static Rule| {
             Some((rule, rule.bind(tables, mode.features, pseudo, Unknowns::Admitted)?))
         };
-        // Any other may count on its instructions being relaxed.
+        // An expansion that is not exact may count on being relaxed, which `.option exact` forbids.
         let mut exact = info.expansions.iter().filter(|rule| mode.is_exact && rule.is_exact);
         let found = exact.find_map(bind).or_else(|| info.expansions.iter().find_map(bind));
         let (rule, values) = found.ok_or_else(|| fault("has no expansion for these operands"))?;

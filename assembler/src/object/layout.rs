@@ -111,10 +111,7 @@ impl Grower<'_> {
         let target = local_address(&self.evaluator, self.layout, branch.target, position.section);
         let Some(target) = target else { return longest };
         let distance = target.wrapping_sub(self.layout.address(position).cast_signed());
-        let reaches = |&form: &u8| {
-            let [least, most] = forms[usize::from(form)].reach;
-            (least..=most).contains(&distance)
-        };
+        let reaches = |&form: &u8| forms[usize::from(form)].reaches(distance);
         (branch.form..longest).find(reaches).unwrap_or(longest)
     }
 }

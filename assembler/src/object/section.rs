@@ -234,7 +234,8 @@ impl Sections {
                 }
                 size => size.ok_or_else(|| too_large(at))?,
             },
-            Stretch::Align { .. } | Stretch::Leb128 { .. } | Stretch::Branch(_) => 0,
+            Stretch::Align { .. } | Stretch::Leb128 { .. } => 0,
+            Stretch::Branch(_) => unreachable!("a branch is added with its size"),
         };
         let section = self.current_mut();
         if let Stretch::Fill { .. } = stretch {

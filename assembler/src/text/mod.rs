@@ -20,7 +20,6 @@ pub use symbols::KIND_NAMES;
 
 use crate::assembler::Assembler;
 use crate::error::{Errors, Fault, Offset, Outcome, quoted};
-
 use crate::object::{Added, Assembly, Expression, Object};
 use crate::words::first_word;
 use cursor::Cursor;

@@ -6,7 +6,6 @@ use std::hash::BuildHasher;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::cursor::Cursor;
-
 use crate::object::{Mode, Shape};
 use crate::words::{HEAD_BYTES, head, is_in_plain_statement, is_in_symbol};
 

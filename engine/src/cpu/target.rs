@@ -23,12 +23,6 @@ pub trait Cpu: Hooks + Clone + Send {
         Ok(())
     }
 
-    /// Whether a call names a function of its own module by a local alias, if no linker may replace
-    /// that function. An assembler can then tell how far the call goes, and shorten it.
-    fn calls_by_alias(&self) -> bool {
-        false
-    }
-
     /// Writes inline assembly's `${0:modifier}`, or answers that it has no such modifier. The
     /// engine knows `c` and `n`.
     fn print_asm_operand(

@@ -273,6 +273,7 @@ fn unprintable(code: &MachineFunction, inst: MachineInst) -> Error {
     let info = code.info(inst);
     let is_blank =
         |piece: &Piece| matches!(piece, Piece::Text(text) if code.tables[*text].trim().is_empty());
+    let is_absent = |piece: &Piece| matches!(*piece, Piece::Operand(at) | Piece::Spelled(at) | Piece::Method { first: at, .. } if usize::from(at) >= info.operands().len());
     let (fault, remedy) = if info.flags.contains(InstFlags::PSEUDO) {
         (
             "is a pseudo that nothing has replaced",
@@ -280,6 +281,8 @@ fn unprintable(code: &MachineFunction, inst: MachineInst) -> Error {
         )
     } else if info.asm().iter().all(is_blank) {
         ("has no assembly", "give it an `AsmString`, or set `isMeta` if it is to print nothing")
+    } else if info.asm().iter().any(is_absent) {
+        ("has operands that are `FilledLater`", "give them to `Printer::with_operands`")
     } else {
         ("has an operand that is neither printed nor tied", "`tablewright check` names the operand")
     };

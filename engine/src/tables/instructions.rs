@@ -65,6 +65,7 @@ bitflags::bitflags! {
         /// `@earlyclobber`, or its assembly is several instructions.
         const EARLY_CLOBBER = 1 << 13;
         /// Its `AsmString` is missing or leaves out an operand, and the record does not excuse that.
+/// Or it names operands that are `FilledLater`.
         const UNPRINTABLE = 1 << 14;
     }
 }

@@ -140,6 +140,7 @@ impl Group {
         for (read, source) in reads.iter_mut().zip(&mut code.sources[op.sources()]) {
             match source.place {
                 Place::Var(var) => {
+                    // A refusal leaves this set, until the next try.
                     source.forwarded = forwarded(var);
                     *read = match source.forwarded {
                         Some(_) => Read::Forwarded,
@@ -182,7 +183,9 @@ impl Group {
         if in_trans {
             self.trans = Some(member);
         } else {
-            channel.inspect(|&channel| self.taken.insert(channel));
+            if let Some(channel) = channel {
+                self.taken.insert(channel);
+            }
             self.vector[self.vector_count] = member;
             self.vector_count += 1;
         }

@@ -31,7 +31,7 @@ multiclass Loading<PatFrag operation, Instruction access, RegisterClass values =
   defvar type = values.RegTypes[0];
   def : Select<(type (operation based)), (access $base, $offset)>;
   let AddedComplexity = 5 in
-    def : Select<(type (operation far)), (access (near $base, $offset), (lo $offset))>;
+  def : Select<(type (operation far)), (access (near $base, $offset), (lo $offset))>;
   def "" : Macro<(outs values:$value), (ins address:$symbol)>, Requires<access.Predicates> {
     let Pattern = [(set values:$value, (operation symbol_address:$symbol))];
     let AddedComplexity = 10;
@@ -42,7 +42,7 @@ multiclass Loading<PatFrag operation, Instruction access, RegisterClass values =
 multiclass Storing<PatFrag operation, Instruction access, RegisterClass values = GPR> {
   def : Select<(operation values:$value, based), (access $value, $base, $offset)>;
   let AddedComplexity = 5 in
-    def : Select<(operation values:$value, far), (access $value, (near $base, $offset), (lo $offset))>;
+  def : Select<(operation values:$value, far), (access $value, (near $base, $offset), (lo $offset))>;
   def "" : Macro<(outs), (ins values:$value, address:$symbol)>, Requires<access.Predicates> {
     let Pattern = [(operation values:$value, symbol_address:$symbol)];
     let AddedComplexity = 10;

@@ -210,27 +210,16 @@ fn what_cannot_be_compiled_is_refused_by_name_and_line() {
 }
 
 #[test]
-fn a_call_names_an_alias_only_if_no_linker_may_replace_its_function() {
-    let module = |linkage: &str, features: &str| {
-        format!(
-            r#"define {linkage} void @g() {{ ret void }}
+fn a_call_names_its_function_so_that_a_linker_can_redirect_it() {
+    for features in ["+relax", "-relax"] {
+        let module = format!(
+            r#"define dso_local void @g() {{ ret void }}
             define void @f() "target-features"="{features}" {{ call void @g()  ret void }}"#
-        )
-    };
-    for (linkage, features, callee) in [
-        ("dso_local", "+relax", ".Lg$local"),
-        ("hidden", "+relax", ".Lg$local"),
-        ("dso_local", "-relax", "g"),
-        ("", "+relax", "g"),
-        ("weak dso_local", "+relax", "g"),
-        ("internal", "+relax", "g"),
-    ] {
-        let text = compile(&module(linkage, features)).unwrap();
-        assert!(text.contains(&format!("\tcall\t{callee}\n")), "{text}");
-        assert!(text.contains(&format!("\n{callee}:\n")), "{text}");
+        );
+        let text = compile(&module).unwrap();
+        assert!(text.contains("\tcall\tg\n"), "{text}");
         assert_eq!(text.contains(".option\trelax"), features == "+relax");
     }
-    assert!(compile("@.Lg$local = global i8 0").unwrap_err().message().contains("its own labels"));
 }
 
 #[test]

@@ -206,6 +206,7 @@ fn a_call_is_shortened_where_that_is_allowed_and_its_distance_is_known() {
         (".option relax; call f; .zero 0xffffc; f:", far),
         (".option relax; tail f; .zero 0x100000; f:", "00000317 00030067"),
         (".option relax; call elsewhere", far),
+        (".option relax; f: call f+1", far),
         (".option relax; .globl f; f: call f", far),
         (".option relax; call f; .section .text.other; f:", far),
         (".option relax; .option exact; f: call f", far),

@@ -6,10 +6,10 @@ use tablewright_ir::{Block, EntityRef, Error, Result};
 use super::lines::{KnownLines, Shape, is_plain};
 use super::number_directive;
 use super::sections::{self, Contents};
-use super::symbols::{self, Kind, LocalAlias};
+use super::symbols::{self, Kind};
 use super::unwind::Unwinder;
 use crate::Cpu;
-use crate::machine::{Exit, MachineInst, Marks, Operand, Place, Printer};
+use crate::machine::{Exit, MachineInst, Operand, Place, Printer};
 use crate::tables::Opcode;
 use crate::tables::cpu::{CpuInfo, Statement, WriteInstruction, Written};
 
@@ -39,10 +39,6 @@ pub fn function<'a>(
     sections::align(attributes.align.map_or(1, |it| it.bytes()).max(cpu.function_alignment), out);
     symbols::declare(symbol, Kind::Function, out);
     symbols::define(symbol, out);
-    if let Some(alias) = LocalAlias::of(module, code.symbol).filter(|_| target.calls_by_alias()) {
-        alias.write(out);
-        out.push_str(":\n");
-    }
     let may_be_unwound = attributes.unwind_table || !attributes.no_unwind;
     writer.body((cpu.has_unwind_tables && may_be_unwound).then(|| Unwinder::new(cpu, code)))?;
     symbols::end_function(symbol, writer.printer.out);
@@ -120,7 +116,7 @@ impl<T: Cpu> Writer<'_, T> {
             {
                 self.printer.out.push_str(before);
                 if let Some(address) = address {
-                    write_address(self.target, inst, address, &mut self.printer);
+                    self.printer.whole_address(address);
                     self.printer.text(after);
                 }
                 return Ok(());
@@ -152,12 +148,7 @@ impl<T: Cpu> Writer<'_, T> {
         self.expressions.clear();
         let mut ends = SmallVec::<[usize; 2]>::new();
         for &operand in operands.iter().filter(|&&operand| !is_plain(operand)) {
-            write_address(
-                self.target,
-                inst,
-                operand,
-                &mut Printer::new(module, code, &mut self.expressions),
-            );
+            Printer::new(module, code, &mut self.expressions).whole_address(operand);
             ends.push(self.expressions.len());
         }
         let (mut ends, mut start) = (ends.into_iter(), 0);
@@ -224,25 +215,5 @@ impl<T: Cpu> Writer<'_, T> {
                 writeln!(self.printer, "{}{bits:#x}", number_directive(size).unwrap_or_default());
             }
         }
-    }
-}
-
-#[inline]
-fn write_address(
-    target: &impl Cpu,
-    user: MachineInst,
-    address: Operand,
-    printer: &mut Printer<'_>,
-) {
-    let is_call = user.marks.intersects(Marks::CALLS | Marks::RETURNS);
-    match address {
-        Operand::Symbol(callee)
-            if is_call
-                && target.calls_by_alias()
-                && let Some(alias) = LocalAlias::of(printer.module, callee) =>
-        {
-            alias.write(printer.out)
-        }
-        _ => printer.whole_address(address),
     }
 }

@@ -53,33 +53,6 @@ pub(super) fn define(symbol: &Symbol, out: &mut String) {
     out.push_str(":\n");
 }
 
-/// A second name of a global function, which only its own object has.
-#[derive(Clone, Copy)]
-pub(super) struct LocalAlias<'a>(&'a str);
-
-impl<'a> LocalAlias<'a> {
-    const AFFIXES: [&'static str; 2] = [".L", "$local"];
-
-    /// A function has one if every call of it is sure to run this module's code.
-    #[inline]
-    pub fn of(module: &'a Module, id: SymbolId) -> Option<Self> {
-        let symbol = &module.symbols[id];
-        let is_bound = symbol.is_local || symbol.visibility != Visibility::Default;
-        let is_plain =
-            |byte: u8| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'.' | b'$');
-        (is_bound
-            && symbol.linkage == Linkage::External
-            && module.body(id).is_some()
-            && symbol.name.bytes().all(is_plain))
-        .then_some(Self(&symbol.name))
-    }
-
-    pub fn write(self, out: &mut String) {
-        let [prefix, suffix] = Self::AFFIXES;
-        out.extend([prefix, self.0, suffix]);
-    }
-}
-
 pub(super) fn end_function(symbol: &Symbol, out: &mut String) {
     out.push_str("\t.size\t");
     write_symbol(symbol, out);
@@ -121,10 +94,10 @@ pub fn imports(unit: &Unit<'_>, out: &mut String) -> Result<()> {
 }
 
 fn require_writable(symbol: &Symbol) -> Result<()> {
-    let [prefix, suffix] = LocalAlias::AFFIXES;
-    let is_like_label = symbol.name.strip_prefix(prefix).is_some_and(|rest| {
-        rest.starts_with(|it: char| it.is_ascii_digit()) || rest.ends_with(suffix)
-    });
+    let is_like_label = symbol
+        .name
+        .strip_prefix(".L")
+        .is_some_and(|rest| rest.starts_with(|it: char| it.is_ascii_digit()));
     let problem = match &symbol.definition {
         Definition::Label(_) => return Ok(()),
         _ if is_like_label => "has a name of the kind that the compiler gives its own labels",
