@@ -90,6 +90,9 @@ pub fn signature(
             _ => {}
         }
     }
+    if record.int("ResultBits").is_some_and(|bits| u8::try_from(bits).is_err()) {
+        report.error(record, "`ResultBits` must be from 0 to 255");
+    }
     signature
 }
 

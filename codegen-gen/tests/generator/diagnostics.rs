@@ -215,7 +215,8 @@ def short : SDNode<"Short", SDTypeProfile<1, 1, [SDTCisInt<2>]>>;
 def A : Unary<(short Word:$a)>;
 def int_a : Intrinsic<[llvm_i32_ty], [LLVMMatchType<0>]>;
 def int_b : Intrinsic<[], [llvm_i32_ty], [ImmArg<ArgIndex<1>>]>;
-def int_c : Intrinsic<[], [], [], "llvm.b">;"#,
+def int_c : Intrinsic<[], [], [], "llvm.b">;
+def int_d : Intrinsic<[llvm_i32_ty]> { let ResultBits = -1; }"#,
 
     too_many_predicates: r#"
 foreach number = 1...65 in

@@ -36,7 +36,7 @@ pub fn read<'a>(
     if callee.ignores_arguments() {
         text.skip_group()?;
     } else {
-        arguments(text, operands, stated, callee_offset)?;
+        arguments(text, operands, stated, tail, callee_offset)?;
         if prototype.peek() == b'(' {
             apply_prototype(prototype, &mut operands.constants, &mut stated.signature)?;
         }
@@ -103,11 +103,16 @@ fn arguments<'a>(
     text: &mut Cursor<'a>,
     operands: &mut InstructionOperands<'_, 'a>,
     stated: &mut SignatureDraft,
+    tail: Flags,
     callee_offset: usize,
 ) -> Parsed<()> {
     text.list(b'(', b')', |text| {
         if text.peek() == b'm' {
             return Err(refuse_metadata_argument(text, callee_offset));
+        }
+        // This passes on the caller's own variable arguments. Bitcode leaves it unsaid.
+        if tail.contains(Flags::MUST_TAIL) && text.eat_ellipsis()? {
+            return Ok(());
         }
         let ty = operands.value_type(text)?;
         stated.add_param(ty, parameter_attributes(text, &mut operands.constants)?);

@@ -173,9 +173,8 @@ fn what_cannot_be_compiled_is_refused_by_name_and_line() {
             function(
                 "invoke void @g() to label %a unwind label %b  b: landingpad i8 cleanup  unreachable  a:",
             ),
-            3,
-            "`invoke`",
-        ),
+            3, "`invoke`",),
+ ("define void @f(ptr %p, ...) {\nmusttail call void (ptr, ...) %p(ptr %p, ...)\nret void }".to_owned(), 2, "a `musttail` call"),
         (
             function("%v = load <vscale x 4 x i32>, ptr %p  store <vscale x 4 x i32> %v, ptr %p"),
             3,

@@ -24,6 +24,9 @@ use block::Block;
 use spaces::Spaces;
 
 const MOST_THREADS: u64 = 1024;
+// The bounds of `%ntid` and `%nctaid`, on which front ends let their optimizers rely.
+const LARGEST_BLOCK: [u32; 3] = [1024, 1024, 64];
+const LARGEST_GRID: [u32; 3] = [(1 << 31) - 1, 65535, 65535];
 /// Above what any processor has.
 const LAUNCH_SHARED_LIMIT: usize = 1 << 20;
 const SHARED_ALIGNMENT: u64 = 128;
@@ -98,11 +101,19 @@ fn check_shape(kernel: &Kernel, launch: &Launch) -> Fallible<()> {
     if threads > most {
         return Err(format!("a block of `{name}` has at most {most} threads, not {threads}"));
     }
-    if launch.grid.iter().any(|&blocks| i32::try_from(blocks).is_err()) {
-        return Err("a grid has fewer than 2^31 blocks along each axis".to_owned());
-    }
+    check_axes("a block", "threads", launch.block, LARGEST_BLOCK)?;
+    check_axes("a grid", "blocks", launch.grid, LARGEST_GRID)?;
     if let Some([x, y, z]) = kernel.required_block.filter(|&shape| shape != launch.block) {
         return Err(format!("`{name}` requires a block of {x},{y},{z} threads"));
+    }
+    Ok(())
+}
+
+fn check_axes(whole: &str, parts: &str, shape: [u32; 3], largest: [u32; 3]) -> Fallible<()> {
+    for ((axis, size), most) in "xyz".chars().zip(shape).zip(largest) {
+        if size > most {
+            return Err(format!("{whole} has at most {most} {parts} along {axis}, not {size}"));
+        }
     }
     Ok(())
 }

@@ -108,6 +108,22 @@ fn an_unknown_instruction_matters_only_within_reach() {
 }
 
 #[test]
+fn a_launch_must_fit_the_hardware_along_each_axis() {
+    let program = Program::parse(&format!("{HEADER} .entry k() {{ ret; }}")).unwrap();
+    let run = |grid, block| program.run(&Launch::new("k", grid, block), &mut []);
+    run([1, 65535, 1], [1; 3]).unwrap();
+    run([1; 3], [1, 1, 64]).unwrap();
+    for (grid, block, expected) in [
+        ([1 << 31, 1, 1], [1; 3], "a grid has at most 2147483647 blocks along x, not 2147483648"),
+        ([1, 65536, 1], [1; 3], "a grid has at most 65535 blocks along y, not 65536"),
+        ([1, 1, 65536], [1; 3], "a grid has at most 65535 blocks along z, not 65536"),
+        ([1; 3], [1, 1, 65], "a block has at most 64 threads along z, not 65"),
+    ] {
+        assert_eq!(run(grid, block).unwrap_err().message, expected);
+    }
+}
+
+#[test]
 fn a_launch_must_fit_its_kernel() {
     let text = format!("{HEADER} .entry k(.param .u32 n) .maxntid 8, 2 {{ ret; }}");
     let program = Program::parse(&text).unwrap();
@@ -115,8 +131,6 @@ fn a_launch_must_fit_its_kernel() {
         program.run(&Launch::new("k", [1; 3], [threads, 1, 1]), arguments).unwrap_err().message
     };
     assert_eq!(refusal(17, &mut []), "a block of `k` has at most 16 threads, not 17");
-    let too_wide = program.run(&Launch::new("k", [1, 1 << 31, 1], [1; 3]), &mut []).unwrap_err();
-    assert_eq!(too_wide.message, "a grid has fewer than 2^31 blocks along each axis");
     assert_eq!(refusal(1, &mut []), "`k` takes 1 argument, not 0");
     for (argument, expected) in [
         (Argument::Value(vec![0; 8]), "argument 0 has 8 bytes, but the parameter `n` has 4"),
