@@ -10,6 +10,7 @@ mod modules;
 mod probes;
 mod ptxas;
 mod refusals;
+mod unpacking;
 mod versions;
 
 use tablewright_engine::ir::Result;
