@@ -150,7 +150,7 @@ impl Output {
     ) -> Option<Value> {
         let recent = self.recent[way];
         let is_same = self.operations().get(recent.index())?.op == operation.op
-            && self.args(recent).iter().eq(args)
+            && are_same_operands(operation.op, self.args(recent), args)
             && self.block_of(recent) == block
             && self[recent] == operation;
         is_same.then_some(recent)
@@ -193,6 +193,14 @@ impl Output {
     }
 }
 
+#[inline]
+fn are_same_operands(op: Op, these: &[Value], those: &[Value]) -> bool {
+    match (these, those) {
+        (&[a, b], &[c, d]) if op.is_commutative() && a == d => b == c,
+        _ => these.iter().eq(those),
+    }
+}
+
 /// The place of an operation among the recent values.
 #[inline]
 fn way_of(operation: Operation, args: &[Value]) -> usize {
@@ -204,6 +212,11 @@ fn way_of(operation: Operation, args: &[Value]) -> usize {
     };
     let mix = |hash: u32, word: u32| (hash.rotate_left(9) ^ word).wrapping_mul(0x9e37_79b9);
     let seed = mix(operation.op as u32, detail);
-    let hash = args.iter().fold(seed, |hash, arg| mix(hash, arg.as_u32()));
+    let hash = match *args {
+        [a, b] if operation.op.is_commutative() => {
+            mix(mix(seed, a.min(b).as_u32()), a.max(b).as_u32())
+        }
+        _ => args.iter().fold(seed, |hash, arg| mix(hash, arg.as_u32())),
+    };
     (hash >> (32 - RECENT_VALUES.ilog2())) as usize
 }

@@ -58,6 +58,22 @@ fn simple_functions_have_no_needless_instruction() {
             "define i32 @f(ptr %p, i32 signext %x) { %r = atomicrmw add ptr %p, i32 %x seq_cst  ret i32 %r }",
             "amoadd.w.aqrl a0, a1, (a0); ret",
         ),
+        (
+            "define i64 @f(i64 %x, i64 %by) { %r = call i64 @llvm.fshl.i64(i64 %x, i64 %x, i64 %by)  ret i64 %r }",
+            "sll a4, a0, a1; neg a5, a1; srl a5, a0, a5; or a0, a4, a5; ret",
+        ),
+        (
+            "define i64 @f(i64 %x, i64 %y, i64 %by) { %r = call i64 @llvm.fshl.i64(i64 %x, i64 %y, i64 %by)  ret i64 %r }",
+            "sll a0, a0, a2; srli a4, a1, 1; not a5, a2; srl a5, a4, a5; or a0, a0, a5; ret",
+        ),
+        (
+            "define i64 @f(i64 %x, i64 %y) { %p = mul i64 %x, %y  %q = mul i64 %y, %x  %r = or i64 %p, %q  ret i64 %r }",
+            "mul a0, a0, a1; ret",
+        ),
+        (
+            "define i64 @f(i64 %x, i64 %y) { %p = sub i64 %x, %y  %q = sub i64 %y, %x  %r = or i64 %p, %q  ret i64 %r }",
+            "sub a4, a0, a1; sub a5, a1, a0; or a0, a4, a5; ret",
+        ),
     ];
     for (module, expected) in cases {
         assert_eq!(code(module), expected);

@@ -32,6 +32,15 @@ let Conditions = [(seteq (ctpop (width_of $by)), 1), (setugt (width_of $by), 1)]
                 (native (fshr (srl $high, 1), (fshr $high, $low, 1), (not $by)))>;
   def : Rewrite<(fshr $high, $low, $by),
                 (native (fshl (fshl $high, $low, 1), (shl $low, 1), (not $by)))>;
+
+  // Or by plain shifts. A rotation by zero may move neither way, which saves the shift by one.
+  defvar forth = (funnel_amount $by);
+  defvar back = (funnel_amount (ineg $by));
+  defvar rest = (funnel_amount (not $by));
+  def : Rewrite<(fshl $x, $x, $by), (or (shl $x, forth), (srl $x, back))>;
+  def : Rewrite<(fshr $x, $x, $by), (or (shl $x, back), (srl $x, forth))>;
+  def : Rewrite<(fshl $high, $low, $by), (or (shl $high, forth), (srl (srl $low, 1), rest))>;
+  def : Rewrite<(fshr $high, $low, $by), (or (shl (shl $high, 1), rest), (srl $low, forth))>;
 }
 
 // Division. A shift rounds down, so a negative dividend is first raised to round towards zero.
