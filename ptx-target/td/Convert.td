@@ -58,7 +58,6 @@ def : Pat<(i16 (fp_to_sint_sat f32:$a)), (CVTs16f32 $a)>;
 def : Pat<(i16 (fp_to_uint_sat f32:$a)), (CVTu16f32 $a)>;
 def : Pat<(i32 (fp_to_sint_sat f32:$a)), (CVTs32f32 $a)>;
 def : Pat<(i32 (fp_to_uint_sat f32:$a)), (CVTu32f32 $a)>;
-def : Rewrite<(i8 (fp_to_uint_sat f32:$a)), (trunc (umin (i16 (fp_to_uint_sat $a)), 255))>;
 
 foreach t = Singles in {
   def CVTf64 # t.Name : Convert<fpextend, t.Ftz # ".f64.f32", F64, t>, On<t, t.Needs # [HasSM13]>;

@@ -11,12 +11,15 @@ use crate::tools::{clang_for_riscv, compile_for_riscv, link_and_run, stdout_of};
 fn our_code_runs_as_clangs_does() {
     let sources = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/conformance/c");
     let builds = ["-O0", "-O2", "-O2 -fPIC -fno-omit-frame-pointer", "-Os -fno-pic -fcommon"];
-    for (source, flags) in
-        ["tour.c", "features.c"].into_iter().flat_map(|it| builds.map(|flags| (it, flags)))
+    let programs =
+        [("tour.c", ""), ("features.c", ""), ("bits.c", "-fno-strict-float-cast-overflow")];
+    for ((source, own), build) in
+        programs.into_iter().flat_map(|it| builds.map(|build| (it, build)))
     {
         let folder = TempDir::new().unwrap();
         let file = |name: &str| folder.path().join(name);
-        let (source, flags): (_, Vec<_>) = (sources.join(source), flags.split(' ').collect());
+        let source = sources.join(source);
+        let flags: Vec<_> = [build, own].into_iter().flat_map(str::split_whitespace).collect();
         let link_flags: &[&str] = if flags.contains(&"-fno-pic") { &["-no-pie"] } else { &[] };
         stdout_of(
             clang_for_riscv().args(&flags).args(["-c", "-o"]).arg(file("theirs.o")).arg(&source),

@@ -40,6 +40,10 @@ const CHEAP: &[(&str, Meaning)] = &[
     ("%r = call T @llvm.cttz(T %x, i1 false)", |it| {
         it.x.trailing_zeros().unwrap_or(it.width).into()
     }),
+    ("%r = call T @llvm.bitreverse(T %x)", |it| {
+        (0..it.width)
+            .fold(BigInt::ZERO, |reversed, bit| reversed << 1 | BigInt::from(it.x.bit(bit)))
+    }),
     ("%n = trunc T %x to i70\n%r = sext i70 %n to T", |it| signed(&it.x, 70)),
 ];
 
@@ -125,7 +129,7 @@ fn check(machine: Machine, width: u64, cases: &[(&str, Meaning)]) {
 
 #[test]
 fn ptx_computes_on_wide_integers() {
-    for width in [129, 256, 300] {
+    for width in [129, 200, 256, 300] {
         check(NVPTX64, width, CHEAP);
         check(NVPTX64, width, COSTLY);
     }

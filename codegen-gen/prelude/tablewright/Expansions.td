@@ -35,6 +35,11 @@ def sign_mask : OutPatFrag<(ops $x), (sra $x, (sub $width, 1))>;
 def negate_if : OutPatFrag<(ops $x, $sign), (sub (xor $x, $sign), $sign)>;
 // A mask of this many low bits, which are fewer than all.
 def low_bits : OutPatFrag<(ops $count), (sub (shl 1, $count), 1)>;
+// The wider type's $exact, cut to a signed type whose greatest value is $most.
+def saturate
+    : OutPatFrag<(ops $exact, $most), (trunc_nsw (smax (smin $exact, $most), (not $most)))>;
+// How many more bits than $x the type of its place has.
+defvar spare = (sub $width, (width_of $x));
 // How far a funnel shift moves its operands.
 def funnel_amount : OutPatFrag<(ops $by), (urem $by, $width)>;
 

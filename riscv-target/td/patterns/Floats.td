@@ -12,6 +12,12 @@ def fused : PatFrags<(ops node:$x, node:$y, node:$z),
                      [(fma node:$x, node:$y, node:$z), (fmuladd node:$x, node:$y, node:$z)]>;
 def positive_zero : FPImmLeaf<fAny, [{ imm.to_bits() == 0 }]>;
 
+// A conversion saturates, but makes the greatest integer of a NaN, where the IR has zero.
+class Saturating<SDNode operation, string integer, Precision precision>
+    : Select<(XLenVT (operation precision.Registers:$x)),
+             (AND (Named<"FCVT_" # integer, precision>.It $x, TowardsZero),
+                  (SUB X0, (Named<"FEQ", precision>.It $x, $x)))>;
+
 foreach precision = [Single, Double] in {
   defvar floats = precision.Registers;
   defvar type = floats.RegTypes[0];
@@ -48,6 +54,9 @@ foreach precision = [Single, Double] in {
   def : Select<(type (sint_to_fp GPR:$x)), (!cast<Instruction>("FCVT_" # P # "_" # X) $x, mode)>;
   def : Select<(type (uint_to_fp GPR:$x)), (!cast<Instruction>("FCVT_" # P # "_" # X # "U") $x, mode)>;
 
+  def : Saturating<fp_to_sint_sat, X, precision>;
+  def : Saturating<fp_to_uint_sat, X # "U", precision>;
+
   def : Select<(type positive_zero), (!cast<Instruction>("FCVT_" # P # "_W") X0, from_word)>;
 }
 
@@ -64,4 +73,19 @@ def : Select<(f32 (low_bits_to_fp GPR:$x)), (FMV_W_X $x)>;
 def : Select<(i64 (fp_to_low_bits FPR32:$x)), (FMV_X_W $x)>;
 def : Select<(f64 (bitconvert GPR:$x)), (FMV_D_X $x)>;
 def : Select<(i64 (bitconvert FPR64:$x)), (FMV_X_D $x)>;
+
+def : Select<(f32 (uint_to_fp (unsigned_word GPR:$x))), (FCVT_S_WU $x, Dynamic)>;
+def : Select<(f64 (uint_to_fp (unsigned_word GPR:$x))), (FCVT_D_WU $x, Nearest)>;
+
+// A saturating conversion to a word, which is then sign-extended like any other.
+multiclass ToWord<SDNode conversion, string integer> {
+  def "" : SDNode<"RISCVISD::" # !toupper(NAME), SDTFPToIntOp> {
+    let Meaning = (sext (i32 (conversion $a)));
+  }
+  defvar node = !cast<SDNode>(NAME);
+  def : Rewrite<(i32 (conversion $x)), (trunc_nsw (i64 (native (node $x))))>;
+  foreach precision = [Single, Double] in def : Saturating<node, integer, precision>;
+}
+defm to_signed_word : ToWord<fp_to_sint_sat, "W">;
+defm to_unsigned_word : ToWord<fp_to_uint_sat, "WU">;
 #endif

@@ -67,6 +67,14 @@ fn simple_functions_have_no_needless_instruction() {
             "sll a0, a0, a2; srli a4, a1, 1; not a5, a2; srl a5, a4, a5; or a0, a0, a5; ret",
         ),
         (
+            "define signext i32 @f(float %x) { %r = call i32 @llvm.fptosi.sat.i32.f32(float %x)  ret i32 %r }",
+            "fcvt.w.s a0, fa0, rtz; feq.s a5, fa0, fa0; neg a5, a5; and a0, a0, a5; ret",
+        ),
+        (
+            "define float @f(i32 %x) { %r = uitofp i32 %x to float  ret float %r }",
+            "fcvt.s.wu fa0, a0; ret",
+        ),
+        (
             "define i64 @f(i64 %x, i64 %y) { %p = mul i64 %x, %y  %q = mul i64 %y, %x  %r = or i64 %p, %q  ret i64 %r }",
             "mul a0, a0, a1; ret",
         ),

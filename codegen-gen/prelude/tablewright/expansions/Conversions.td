@@ -47,6 +47,11 @@ foreach op = [fp_to_sint, fp_to_uint, fp_to_sint_sat, fp_to_uint_sat] in
   def : Rewrite<(op $x), (op (single $x))>, Provided<[(has_16_bits $x)]>;
 foreach op = [fp_to_sint, fp_to_uint] in def : ByLibrary<(op $x)>;
 
+def : Widening<(fp_to_sint_sat $x),
+               (saturate (native (fp_to_sint_sat $x)), (low_bits (sub (width_of $result), 1)))>;
+def : Widening<(fp_to_uint_sat $x),
+               (trunc_nuw (umin (native (fp_to_uint_sat $x)), (low_bits (width_of $result))))>;
+
 defvar unsigned_range = (two_to_any (width_of $result), $x);
 defvar signed_range = (two_to_any (sub (width_of $result), 1), $x);
 def : Rewrite<(fp_to_uint_sat $x),

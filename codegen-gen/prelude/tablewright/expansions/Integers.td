@@ -89,13 +89,12 @@ foreach op = [udiv, urem] in {
                 [ctlz, smax, add, sub, shl, srl, or, setcc, select, br, brcond]>;
 }
 
-// Counting and reordering bits, in a legal type. A step that is too long for it folds away.
+// Counting and reordering bits, in a type of up to 128. A step that is too long for it folds away.
 defvar runs = [1, 2, 4, 8, 16, 32, 64];
 // Alternate runs of ones and zeros, ones lowest: 0x55.., 0x33.., 0x0f.. and so on.
 def alternating : OutPatFrag<(ops $run), (trunc (udiv (i128 -1), (add (shl 1, (zext $run)), 1)))>;
 def smear : OutPatFrag<(ops $x, $run), (or $x, (srl $x, $run))>;
-def add_neighbours : OutPatFrag<(ops $x, $run), (add (and $x, (alternating $run)),
-                                                     (and (srl $x, $run), (alternating $run)))>;
+def add_above : OutPatFrag<(ops $x, $run), (add $x, (srl $x, $run))>;
 def swap_neighbours : OutPatFrag<(ops $x, $run), (or (shl (and $x, (alternating $run)), $run),
                                                      (and (srl $x, $run), (alternating $run)))>;
 class InTurn<OutPatFrag step, dag start, list<int> lengths> {
@@ -104,11 +103,19 @@ class InTurn<OutPatFrag step, dag start, list<int> lengths> {
 
 def : Rewrite<(ctlz $x), (select (setne $x, 0), (native (ctlz_zero_undef $x)), $width)>;
 def : Rewrite<(cttz $x), (select (setne $x, 0), (native (cttz_zero_undef $x)), $width)>;
-def : Rewrite<(ctlz $x), (ctpop (not InTurn<smear, (iAny $x), runs>.Result))>;
+def : Rewrite<(ctlz $x), (sub $width, (ctpop InTurn<smear, (iAny $x), runs>.Result))>;
 def : Rewrite<(cttz $x), (ctpop (and (not $x), (add $x, -1)))>;
 foreach op = [ctpop, bitreverse] in def : Rewrite<(op i1:$x), (ops $x)>;
-let Conditions = [(seteq (urem (width_of $x), 8), 0)] in {
-  def : Rewrite<(ctpop $x), InTurn<add_neighbours, (iAny $x), runs>.Result>;
+
+// Each byte is counted, and the counts are summed in the lowest. The masks leave out the high
+// bytes that are known to be zero, so that they are short constants for a narrow integer.
+def count_mask : OutPatFrag<(ops $x, $run),
+                            (srl (alternating $run), (and (ctlz (possible_bits $x)), -8))>;
+defvar in_twos = (sub $x, (and (srl $x, 1), (count_mask $x, 1)));
+defvar in_fours = (add (and in_twos, (count_mask $x, 2)), (and (srl in_twos, 2), (count_mask $x, 2)));
+defvar in_bytes = (and (add_above in_fours, 4), (count_mask $x, 4));
+let Conditions = [(seteq (urem (width_of $x), 8), 0), (setule (width_of $x), 128)] in {
+  def : Rewrite<(ctpop $x), (and InTurn<add_above, in_bytes, [8, 16, 32, 64]>.Result, 255)>;
   def : Rewrite<(bitreverse $x), InTurn<swap_neighbours, (bswap $x), [4, 2, 1]>.Result>;
 }
 
@@ -118,3 +125,7 @@ foreach type = [i16, i32, i64, i128] in {
   defvar shorter = !filter(run, runs, !and(!ge(run, 8), !lt(run, half)));
   def : Rewrite<(bswap type:$x), (rotl InTurn<swap_neighbours, (type $x), shorter>.Result, half)>;
 }
+
+// Any other width takes its steps in the next one that has them.
+foreach op = [bswap, bitreverse] in
+  def : Promotion<(op $x), (trunc_nuw (srl (op (anyext $x)), spare))>;

@@ -11,7 +11,7 @@ def : Rewrite<(sext i1:$x), (native (select $x, -1, 0))>;
 // An extension that the operands have for free carries over to the result.
 defvar are_zero_extended = [(is_zero_extended $x), (is_zero_extended $y)];
 defvar are_sign_extended = [(is_sign_extended $x), (is_sign_extended $y)];
-foreach op = [and, or, xor] in {
+foreach op = [and, or, xor, umin, umax] in {
   def : Promotion<(op $x, $y), (trunc_nuw (op (zext $x), (zext $y)))>, Provided<are_zero_extended>;
   def : Promotion<(op $x, $y), (trunc_nsw (op (sext $x), (sext $y)))>, Provided<are_sign_extended>;
 }
@@ -31,12 +31,12 @@ def : Promotion<(abs $x), (trunc_nuw (abs (sext $x)))>;
 def : Promotion<(ctpop $x), (trunc_nuw (ctpop (zext $x)))>;
 
 // These depend on the width, and are corrected for the spare bits.
-defvar spare = (sub $width, (width_of $x));
 def : Promotion<(ctlz_zero_undef $x), (trunc (sub (ctlz_zero_undef (zext $x)), spare))>;
 def : Promotion<(ctlz $x), (trunc_nuw (sub (ctlz (zext $x)), spare))>;
 def : Promotion<(cttz $x), (trunc_nuw (cttz_zero_undef (or (anyext $x), (shl 1, (width_of $x)))))>;
+// Only to an instruction: an expansion takes fewer steps in the narrow type.
 foreach op = [bswap, bitreverse] in
-  def : Promotion<(op $x), (trunc_nuw (srl (op (anyext $x)), spare))>;
+  def : Promotion<(op $x), (trunc_nuw (srl (native (op (anyext $x))), spare))>;
 let Conditions = [(setuge (i32 (width_of (zext $x))), (shl (width_of $x), 1))] in {
   def : Promotion<(mulhu $x, $y), (trunc_nuw (srl (mul (zext $x), (zext $y)), (width_of $x)))>;
   def : Promotion<(mulhs $x, $y), (trunc_nsw (sra (mul (sext $x), (sext $y)), (width_of $x)))>;
@@ -46,8 +46,6 @@ def : Promotion<(mulhu $x, $y), (trunc_nuw (mulhu (shl (anyext $x), spare), (zex
 def : Promotion<(uaddsat $x, $y),
                 (trunc_nuw (umin (add (zext $x), (zext $y)), (low_bits (width_of $x))))>;
 defvar greatest = (low_bits (sub (width_of $x), 1));
-def saturate
-    : OutPatFrag<(ops $exact, $most), (trunc_nsw (smax (smin $exact, $most), (not $most)))>;
 def : Promotion<(saddsat $x, $y), (saturate (add (sext $x), (sext $y)), greatest)>;
 def : Promotion<(ssubsat $x, $y), (saturate (sub (sext $x), (sext $y)), greatest)>;
 
