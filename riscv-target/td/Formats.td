@@ -37,7 +37,7 @@ class Pseudo<string name, dag results, dag inputs, string operands>
 // Only the compiler knows it, and writes its expansion.
 class Macro<dag results, dag inputs> : Pseudo<"", results, inputs, ""> { let isCodeGenOnly = true; }
 
-// A pattern that applies wherever the instruction of its result exists.
+// A pattern that applies wherever the outermost instruction of its result exists.
 class Select<dag match, dag result> : Pat<match, result> {
   let Predicates = !cast<Instruction>(!getdagop(result)).Predicates;
 }

@@ -13,10 +13,11 @@ def fused : PatFrags<(ops node:$x, node:$y, node:$z),
 def positive_zero : FPImmLeaf<fAny, [{ imm.to_bits() == 0 }]>;
 
 // A conversion saturates, but makes the greatest integer of a NaN, where the IR has zero.
-class Saturating<SDNode operation, string integer, Precision precision>
-    : Select<(XLenVT (operation precision.Registers:$x)),
-             (AND (Named<"FCVT_" # integer, precision>.It $x, TowardsZero),
-                  (SUB X0, (Named<"FEQ", precision>.It $x, $x)))>;
+class Saturating<SDNode operation, string integer, Precision precision,
+                 Instruction convert = Named<"FCVT_" # integer, precision>.It>
+    : Pat<(XLenVT (operation precision.Registers:$x)),
+          (AND (convert $x, TowardsZero), (SUB X0, (Named<"FEQ", precision>.It $x, $x)))>,
+      Requires<convert.Predicates>;
 
 foreach precision = [Single, Double] in {
   defvar floats = precision.Registers;

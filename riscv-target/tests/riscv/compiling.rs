@@ -101,6 +101,29 @@ fn the_library_does_what_no_instruction_does() {
 }
 
 #[test]
+fn a_saturating_cast_is_a_call_without_its_extension() {
+    for (features, from, letter) in [("-d", "double", 'd'), ("-f,-d", "float", 's')] {
+        for (cast, to) in
+            ["fptosi", "fptoui"].into_iter().flat_map(|it| ["i8", "i32", "i64"].map(|to| (it, to)))
+        {
+            let module = format!(
+                r#"define {to} @f({from} %x) "target-features"="{features}" {{
+                     %r = call {to} @llvm.{cast}.sat({from} %x)
+                     ret {to} %r
+                   }}
+                   !llvm.module.flags = !{{!0}}
+                   !0 = !{{i32 1, !"target-abi", !"lp64"}}"#
+            );
+            let code = code(&module);
+            assert!(
+                code.contains("call __fix") && !code.contains(&format!(".{letter} ")),
+                "{code}"
+            );
+        }
+    }
+}
+
+#[test]
 fn the_library_does_the_atomic_accesses_that_are_too_wide() {
     let cases = [
         ("load atomic i128, ptr %p acquire, align 16", &["load"][..]),
@@ -197,8 +220,14 @@ fn what_cannot_be_compiled_is_refused_by_name_and_line() {
             function(
                 "invoke void @g() to label %a unwind label %b  b: landingpad i8 cleanup  unreachable  a:",
             ),
-            3, "`invoke`",),
- ("define void @f(ptr %p, ...) {\nmusttail call void (ptr, ...) %p(ptr %p, ...)\nret void }".to_owned(), 2, "a `musttail` call"),
+            3,
+            "`invoke`",
+        ),
+        (
+            "define void @f(...) {\nmusttail call void (...) @f(...)\nret void }".to_owned(),
+            2,
+            "a `musttail` call",
+        ),
         (
             function("%v = load <vscale x 4 x i32>, ptr %p  store <vscale x 4 x i32> %v, ptr %p"),
             3,

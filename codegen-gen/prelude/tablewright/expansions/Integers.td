@@ -89,7 +89,7 @@ foreach op = [udiv, urem] in {
                 [ctlz, smax, add, sub, shl, srl, or, setcc, select, br, brcond]>;
 }
 
-// Counting and reordering bits, in a type of up to 128. A step that is too long for it folds away.
+// Counting and reordering bits, in a legal or a narrow type. A step that is too long folds away.
 defvar runs = [1, 2, 4, 8, 16, 32, 64];
 // Alternate runs of ones and zeros, ones lowest: 0x55.., 0x33.., 0x0f.. and so on.
 def alternating : OutPatFrag<(ops $run), (trunc (udiv (i128 -1), (add (shl 1, (zext $run)), 1)))>;
@@ -114,7 +114,8 @@ def count_mask : OutPatFrag<(ops $x, $run),
 defvar in_twos = (sub $x, (and (srl $x, 1), (count_mask $x, 1)));
 defvar in_fours = (add (and in_twos, (count_mask $x, 2)), (and (srl in_twos, 2), (count_mask $x, 2)));
 defvar in_bytes = (and (add_above in_fours, 4), (count_mask $x, 4));
-let Conditions = [(seteq (urem (width_of $x), 8), 0), (setule (width_of $x), 128)] in {
+let Conditions = [(seteq (urem (width_of $x), 8), 0),
+                  (or (is_legal $x), (setule (width_of $x), 32))] in {
   def : Rewrite<(ctpop $x), (and InTurn<add_above, in_bytes, [8, 16, 32, 64]>.Result, 255)>;
   def : Rewrite<(bitreverse $x), InTurn<swap_neighbours, (bswap $x), [4, 2, 1]>.Result>;
 }
@@ -126,6 +127,6 @@ foreach type = [i16, i32, i64, i128] in {
   def : Rewrite<(bswap type:$x), (rotl InTurn<swap_neighbours, (type $x), shorter>.Result, half)>;
 }
 
-// Any other width takes its steps in the next one that has them.
+// Other types are widened first.
 foreach op = [bswap, bitreverse] in
   def : Promotion<(op $x), (trunc_nuw (srl (op (anyext $x)), spare))>;
