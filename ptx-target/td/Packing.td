@@ -35,7 +35,7 @@ let Predicates = [HasSM20] in {
 // Byte `index` of the word $a, as the 16-bit register that holds it extended.
 class ByteOfWord<int index, bit isSigned> {
   defvar word = !if(!eq(index, 0), (i32 $a), (srl i32:$a, (i32 !mul(8, index))));
-  defvar raw = (i16 (trunc word));
+  defvar raw = (low_half word);
   dag Value = !cond(isSigned : (sext_inreg raw, i8), !eq(index, 3) : raw, true : (and raw, 255));
 
   // Selectors for `prmt` with a second word of zero. A digit picks the byte, its sign or a zero.

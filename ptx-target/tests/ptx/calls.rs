@@ -1,8 +1,8 @@
 //! Values survive being passed and returned, under each calling convention.
 
-use tablewright_simulator::{Argument, Launch, Program};
+use tablewright_simulator::Argument;
 
-use crate::{Machine, options};
+use crate::{Machine, ONE_THREAD, options, simulate};
 
 const BUFFER: usize = 128;
 
@@ -41,10 +41,7 @@ fn check(machine: Machine<'_>, ir: &str, expected: &[u8]) {
         let assembly = compiler.compile_text(ir, &options(optimize));
         let assembly = assembly.unwrap_or_else(|error| panic!("{machine:?}: {error}\n{ir}"));
         let mut arguments = [Argument::Buffer(vec![0; BUFFER]), Argument::Buffer(input())];
-        Program::parse(assembly)
-            .and_then(|program| program.run(&Launch::new("k", [1; 3], [1; 3]), &mut arguments))
-            .unwrap_or_else(|error| panic!("{error}\n{assembly}"));
-        let Argument::Buffer(output) = &arguments[0] else { unreachable!() };
+        let output = simulate(assembly, ONE_THREAD, &mut arguments);
         assert_eq!(&output[..expected.len()], expected, "{machine:?}\n{assembly}");
     }
 }

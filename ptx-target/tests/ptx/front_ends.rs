@@ -1,8 +1,8 @@
 //! What CUDA, Numba, Zig and others write that PTX cannot say directly, run in the simulator.
 
-use tablewright_simulator::{Argument, Launch, Program};
+use tablewright_simulator::Argument;
 
-use crate::{Machine, options};
+use crate::{Machine, ONE_THREAD, options, simulate};
 
 /// Runs a block of the kernel `k`, optimized and not, on a buffer of words and then one number.
 #[track_caller]
@@ -15,17 +15,12 @@ fn leaves(cpu: &str, ir: &str, threads: [u32; 3], number: u32, expected: &[u32])
             Argument::Buffer(vec![0; 4 * expected.len()]),
             Argument::Value(number.to_le_bytes().into()),
         ];
-        let outcome = Program::parse(text)
-            .and_then(|program| program.run(&Launch::new("k", [1; 3], threads), &mut arguments));
-        outcome.unwrap_or_else(|error| panic!("{error}\n{text}"));
-        let Argument::Buffer(bytes) = &arguments[0] else { unreachable!() };
+        let bytes = simulate(text, threads, &mut arguments);
         let words: Vec<_> =
             bytes.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word)).collect();
         assert_eq!(words, expected, "{text}");
     }
 }
-
-const ONE_THREAD: [u32; 3] = [1; 3];
 
 #[test]
 fn a_kernel_may_call_another_and_have_an_alias() {

@@ -1,8 +1,8 @@
 //! Accesses through flat pointers that need more than one instruction, run in the simulator.
 
-use tablewright_simulator::{Argument, Launch, Program};
+use tablewright_simulator::Argument;
 
-use crate::{Machine, options};
+use crate::{Machine, ONE_THREAD, options, simulate};
 
 /// Runs `k`, optimized and not, on a buffer of one word and then `others`.
 #[track_caller]
@@ -12,11 +12,7 @@ fn leaves(cpu: &str, ir: &str, others: &[u32], expected: u32) {
         let text = compiler.compile_text(ir, &options(optimize)).unwrap();
         let mut arguments = vec![Argument::Buffer(vec![0; 4])];
         arguments.extend(others.iter().map(|word| Argument::Value(word.to_le_bytes().into())));
-        let outcome = Program::parse(text)
-            .and_then(|program| program.run(&Launch::new("k", [1; 3], [1; 3]), &mut arguments));
-        outcome.unwrap_or_else(|error| panic!("{error}\n{text}"));
-        let Argument::Buffer(bytes) = &arguments[0] else { unreachable!() };
-        assert_eq!(bytes[..], expected.to_le_bytes(), "{text}");
+        assert_eq!(simulate(text, ONE_THREAD, &mut arguments), expected.to_le_bytes(), "{text}");
     }
 }
 

@@ -1,8 +1,8 @@
 //! The narrow lanes of a word are extended and converted rightly, and without a shift for each.
 
-use tablewright_simulator::{Argument, Launch, Program};
+use tablewright_simulator::Argument;
 
-use crate::Machine;
+use crate::{Machine, ONE_THREAD, simulate};
 
 const WORD: [u8; 4] = [0x81, 0x7e, 0xc3, 0xf5];
 
@@ -28,10 +28,7 @@ fn convert(lane_bits: usize, conversion: &str, to: &str) -> (String, Vec<i64>) {
     );
     let assembly = Machine("sm_80", 64).compile(&ir).unwrap();
     let mut arguments = [Argument::Buffer(vec![0; 8 * lanes]), Argument::Buffer(WORD.into())];
-    Program::parse(&assembly)
-        .and_then(|program| program.run(&Launch::new("k", [1; 3], [1; 3]), &mut arguments))
-        .unwrap_or_else(|error| panic!("{error}\n{assembly}"));
-    let Argument::Buffer(output) = &arguments[0] else { unreachable!() };
+    let output = simulate(&assembly, ONE_THREAD, &mut arguments);
     let numbers = output.as_chunks().0.iter().map(|&bytes| i64::from_le_bytes(bytes)).collect();
     (assembly.split("st.volatile").next().unwrap().into(), numbers)
 }
